@@ -6,13 +6,11 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.polynomial import chebyshev, legendre
-from numpy.typing import NDArray
 
 from pokerphysics._types import Array
 
 gauss_rule = cache(legendre.leggauss)
-_OVERSAMPLING = 12  # at most, and over half as much: the table's angles for each grid point
-_TAYLOR_TERMS = 7  # enough for rounding error, as the series of a resolved function dies away
+_by_size = lru_cache(maxsize=32)  # for n × n tables
 
 
 @dataclass(frozen=True)
@@ -30,113 +28,122 @@ class MappedGrid:
     bend: float
 
     @property
-    def t(self) -> Array:
-        """The Chebyshev points, ascending."""
-        return _chebyshev(self.size)[0]
-
-    @cached_property
     def x(self) -> Array:
-        """The collocation points."""
-        return self._from_unit(self.t)[0]
+        """The collocation points, ascending."""
+        return self._x_and_stretch[0]
 
-    @cached_property
+    @property
     def derivative(self) -> Array:
         """The matrix of d/dX."""
-        gaps = self.t[:, None] - self.t + np.eye(self.size)
-        weights = _chebyshev(self.size)[1]
-        matrix = weights / weights[:, None] / gaps
-        matrix -= np.diag(matrix.sum(axis=1))
-        result: Array = matrix / self._from_unit(self.t)[1][:, None]
-        return result
+        return _derivative(self.size) / self._x_and_stretch[1][:, None]
 
-    def quadrature(self, upper: float | Array, order: int) -> tuple[Array, Array]:
-        """Gauss points and weights for ∫₀^upper dX, along a new last axis."""
+    @cached_property
+    def _x_and_stretch(self) -> tuple[Array, Array]:
+        return self._from_unit(_chebyshev(self.size)[0])
+
+    def quadrature(self, upper: Array, order: int) -> tuple[Array, Array]:
+        """Gauss points and weights for each ∫₀^upper dX, along a new last axis."""
         points, weights = gauss_rule(order)
-        half = self.to_unit(np.asarray(upper))[..., None] / 2
+        half = self.to_unit(upper)[:, None] / 2
         x, stretch = self._from_unit(half * (points + 1))
         return x, half * weights * stretch
 
     def interpolation_matrix(self, x: Array) -> Array:
-        """The matrix that takes values on the grid to values at a few points."""
-        return _barycentric(self.size, self.to_unit(x))
+        """The matrix that takes values on the grid to values at a few points: barycentric."""
+        nodes, weights = _chebyshev(self.size)
+        terms = self.to_unit(x)[:, None] - nodes
+        terms += 1e-200  # a point on a node takes that node's value
+        np.divide(weights, terms, out=terms)
+        terms /= terms.sum(axis=1, keepdims=True)
+        return terms
 
     def evaluate(self, values: Array, x: Array) -> Array:
         """The interpolant of `values` at any number of points, by Clenshaw's recurrence."""
-        series = np.linalg.solve(chebyshev.chebvander(2 * self.t - 1, self.size - 1), values)
+        series = _to_series(self.size) @ values
         return np.asarray(chebyshev.chebval(2 * self.to_unit(x) - 1, series))
 
     def to_unit(self, x: Array) -> Array:
         """The t that maps to X."""
-        y = np.log1p(np.minimum(x, self.length) / self.core) / math.log1p(self.length / self.core)
-        result: Array = y * (1 + self.bend) / (1 + self.bend * y)
+        y = np.log1p(np.minimum(x, self.length) / self.core)
+        result: Array = y * (1 + self.bend) / (math.log1p(self.length / self.core) + self.bend * y)
         return result
 
     def _from_unit(self, t: Array) -> tuple[Array, Array]:
         """X(t) and dX/dt."""
         span, denominator = math.log1p(self.length / self.core), 1 + self.bend * (1 - t)
         x = self.core * np.expm1(span * t / denominator)
-        return x, (x + self.core) * span * (1 + self.bend) / denominator**2
+        return x, (x + self.core) * (span * (1 + self.bend)) / (denominator * denominator)
 
 
 class Interpolation:
-    """The linear map from values on a grid to values at many fixed points, at O(1) a point.
+    """The linear map from values on a grid of n points to values at many fixed points.
 
-    The interpolant is a cosine series in the angle θ of t = sin²(θ/2). An FFT tabulates its Taylor
-    series at closely and evenly spaced angles, and each point takes the nearest.
+    Its matrix would be costly to make and to use. So the interpolant is written as
+    Σ cᵢⱼ Tᵢ Tⱼₖ in Chebyshev polynomials, with i and j below k = √n, which takes 2√n numbers a
+    point (M. S. Paterson and L. J. Stockmeyer, SIAM J. Comput. 2 (1973) 60).
     """
 
     def __init__(self, grid: MappedGrid, x: Array) -> None:
-        self._intervals = 1 << (_OVERSAMPLING * grid.size).bit_length() - 1
-        place = np.arcsin(np.sqrt(np.minimum(grid.to_unit(x), 1))) * (2 * self._intervals / np.pi)
-        self._nearest = (place + 0.5).astype(np.intp)
-        self._offset = place - self._nearest
-        self._taylor, self._fine = _tables(grid.size, self._intervals)
-        offset, half_square = self._offset, self._offset**2 / 2
-        self._parabola = np.array(
-            [half_square - offset / 2, 1 - offset**2, half_square + offset / 2]
-        )
-        first = self._nearest + len(self._fine) * np.arange(grid.size)[:, None]
-        self._columns = first + np.arange(3)[:, None, None, None]
+        self._to_products = _to_products(grid.size)
+        high, low, _ = self._to_products.shape
+        # The allocator keeps one large block for the next grid. Several cost a page fault a page.
+        block = np.empty((low + 2 * high, *x.shape))
+        self._low, self._high, self._work = block[:low], block[low:-high], block[-high:]
+        _fill_polynomials(block[: low + 1], 2 * grid.to_unit(x) - 1)
+        _fill_polynomials(self._high, block[low].copy())
 
     def __call__(self, values: Array) -> Array:
         """The interpolant of `values` at the points."""
-        series = np.fft.rfft(np.concatenate([values, values[-2:0:-1]])).real
-        table = np.fft.irfft(self._taylor * series, 2 * self._intervals)
-        result: Array = table[-1].take(self._nearest)
-        for row in table[-2::-1]:
-            result *= self._offset
-            result += row.take(self._nearest)
-        return result
+        low, high, work = (a.reshape(len(a), -1) for a in (self._low, self._high, self._work))
+        np.matmul(self._to_products @ values, low, out=work)
+        return np.asarray(np.einsum("jp,jp->p", work, high).reshape(self._low.shape[1:]))
 
     def row_sums(self, factors: Array) -> Array:
-        """Nearly the matrix that takes `values` to ``(factors * self(values)).sum(axis=(0, 2))``.
+        """The matrix that takes `values` to ``(factors * self(values)).sum(axis=(0, 2))``.
 
-        A parabola through three angles is close enough for a Jacobian. `factors` may stop short
-        along its first axis, and its second runs over the grid.
+        `factors` may stop short along its first axis.
         """
-        columns, weights = (each[:, : len(factors)] for each in (self._columns, self._parabola))
-        sums = np.bincount(columns.ravel(), (weights * factors).ravel(), self._fine.size)
-        return np.asarray(sums.reshape(self._fine.shape[::-1]) @ self._fine)
+        low, high, work = (a[:, : len(factors)] for a in (self._low, self._high, self._work))
+        np.multiply(high, factors, out=work)
+        sums = (work.transpose(1, 2, 0, 3) @ low.transpose(1, 2, 3, 0)).sum(axis=0)
+        size = self._to_products.shape[-1]
+        return np.asarray(sums.reshape(len(sums), -1) @ self._to_products.reshape(-1, size))
 
 
-@lru_cache(maxsize=16)
-def _tables(size: int, intervals: int) -> tuple[NDArray[np.complex128], Array]:
-    """What turns a cosine series into Taylor series, and the matrix from a grid to the angles."""
-    step = 1j * np.pi / intervals * np.arange(size)
-    taylor = np.array([step**j / math.factorial(j) for j in range(_TAYLOR_TERMS)])
-    taylor *= intervals / (size - 1)
-    taylor[:, -1] /= 2
-    angles = np.arange(-1, intervals + 2) * (np.pi / 2 / intervals)
-    return np.asarray(taylor, complex), _barycentric(size, np.square(np.sin(angles)))
+def _fill_polynomials(values: Array, x: Array) -> None:
+    """Set each ``values[k]`` to the Chebyshev polynomial Tₖ(x)."""
+    values[0], values[1], twice = 1, x, 2 * x
+    for k in range(2, len(values)):
+        row = np.multiply(twice, values[k - 1], out=values[k])
+        row -= values[k - 2]
 
 
-def _barycentric(size: int, t: Array) -> Array:
-    """The matrix that takes values at `size` Chebyshev points to values at `t`."""
+@_by_size
+def _to_products(size: int) -> Array:
+    """What takes values at the Chebyshev points to the cᵢⱼ, with shape (j, i, point)."""
+    low = math.ceil(math.sqrt(size))
+    products = np.zeros((math.ceil(size / low), low, size))
+    products.reshape(-1, size)[:size] = _to_series(size)
+    for j in range(len(products) - 1, 0, -1):  # Tⱼₖ₊ᵢ = 2 Tᵢ Tⱼₖ − Tⱼₖ₋ᵢ
+        products[j - 1, :0:-1] -= products[j, 1:]
+        products[j, 1:] *= 2
+    return products
+
+
+@_by_size
+def _to_series(size: int) -> Array:
+    """The matrix that takes values at the Chebyshev points to Chebyshev coefficients."""
+    n, last, halves = np.arange(size), size - 1, np.abs(_chebyshev(size)[1])
+    angles = np.outer(n, last - n) % (2 * last) * (np.pi / last)  # reduced before they are rounded
+    return np.asarray(np.cos(angles) * np.outer(halves, halves) * (2 / last))
+
+
+@_by_size
+def _derivative(size: int) -> Array:
+    """The matrix of d/dt at the Chebyshev points."""
     nodes, weights = _chebyshev(size)
-    gaps = t[:, None] - nodes
-    gaps[gaps == 0] = 1e-200
-    terms = weights / gaps
-    return np.asarray(terms / terms.sum(axis=1, keepdims=True))
+    matrix = weights / weights[:, None] / (nodes[:, None] - nodes + np.eye(size))
+    return np.asarray(matrix - np.diag(matrix.sum(axis=1)))
 
 
 @cache

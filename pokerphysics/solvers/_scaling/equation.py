@@ -14,7 +14,6 @@ and the scale near a = 4.
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -33,25 +32,13 @@ class Profile:
     grid: MappedGrid
     u: Array
     rate: float
+    mass_and_mean: tuple[float, float] = (math.nan, math.nan)
     steps: int = 0
     residual: float = math.inf
 
     def log_density(self, x: Array) -> Array:
         """The logarithm of f at points x > 0."""
         return np.log(_ramp(x)) + self.grid.evaluate(self.u, x) - self.rate * x
-
-    def on(self, grid: MappedGrid) -> "Profile":
-        """The same function on another grid."""
-        if grid is self.grid:
-            return self
-        return Profile(grid, self.grid.interpolation_matrix(grid.x) @ self.u, self.rate)
-
-    @cached_property
-    def mass_and_mean(self) -> tuple[float, float]:
-        """∫f, and the mean of X."""
-        x, dx = self.grid.quadrature(_reach(self.rate), self.grid.size)
-        mass = _ramp(x) * np.exp(self.grid.interpolation_matrix(x) @ self.u - self.rate * x) * dx
-        return float(mass.sum()), float(mass @ x / mass.sum())
 
     @property
     def mu(self) -> float:
@@ -60,44 +47,56 @@ class Profile:
 
 
 class _Kernel:
-    """K(f) exp(mX − u) at the collocation points, with its derivatives in u and m.
+    """a K(f) exp(mX − u) at the collocation points, with its derivatives in u and m.
 
     The three terms are those of a player who `doubled` up, who `won` a shorter stack and who
     `lost` to a shorter stack.
     """
 
-    def __init__(self, grid: MappedGrid, rate: float) -> None:
-        order, x = 3 * grid.size // 5, grid.x[:, None]
-        y, dy = grid.quadrature(_reach(rate), order)  # from 0 to ∞
-        z, dz = grid.quadrature(grid.x / 2, order)  # from 0 to X/2
-        points = np.array([x + y, z, x - z])
+    def __init__(self, a: float, grid: MappedGrid, rate: float) -> None:
+        x, order = grid.x, grid.size // 2 + 8  # the fewest Gauss points that lose no digits
+        ends = np.concatenate([x / 2, [_reach(rate)]])
+        nodes, weights = grid.quadrature(ends, order)
+        z, dz = nodes[:-1], weights[:-1]  # from 0 to X/2
+        y, dy = nodes[-1], weights[-1]  # from 0 to ∞
+        points = np.array([x[:, None] + y, z, x[:, None] - z])
         ramps = _ramp(points)
-        doubled, won, lost = map(float, formulas.kernel_weights())
-        self._y = y
+        doubled, won, lost = (a * float(each) for each in formulas.kernel_weights())
+        self._y, self._dy = y, dy
         self._at_points = Interpolation(grid, points)
-        both = grid.interpolation_matrix(np.concatenate([grid.x / 2, y]))
+        both = grid.interpolation_matrix(np.concatenate([ends[:-1], y]))
         self._at_half, self._at_y = both[: grid.size], both[grid.size :]
-        self._above_weights = ramps[0] * dy
-        self._doubled_weights = doubled * _ramp(grid.x / 2)
-        self._won_weights = won * ramps[1] * ramps[2] * dz
-        self._lost_weights = lost * _ramp(y)
+        self._above_weights, self._ramp_y = ramps[0] * dy, ramps[0, 0]
+        self._doubled_weights = doubled * _ramp(ends[:-1])
+        self._won_weights = won * dz * ramps[1] * ramps[2]
+        self._lost_weight = lost
 
     def __call__(self, u: Array, rate: float) -> tuple[Array, Array, Array]:
-        y, half, own = self._y, self._at_half, u[:, None]
+        y, half = self._y, self._at_half
         u_sum, u_z, u_rest = self._at_points(u)
+        own = u[:, None]
         above = self._above_weights * np.exp(u_sum - own - rate * y)  # f(X + Y) dY
         survival = above.sum(axis=1)
         doubled = self._doubled_weights * np.exp(half @ (2 * u + np.log(survival)) - u)
         won = self._won_weights * np.exp(u_z + u_rest - own)
-        lost = above * (self._lost_weights * np.exp(self._at_y @ u - rate * y))
-        value = doubled + won.sum(axis=1) + lost.sum(axis=1)
+        lost = above * (self._lost_weight * self._density(u, rate))
+        value = doubled + (won + lost).sum(axis=1)
 
         share = above / survival[:, None]
-        by_points = self._at_points.row_sums(np.array([lost, won, won]))
-        by_survival = self._at_points.row_sums(share[None])
-        by_u = doubled[:, None] * (half + half @ by_survival) + by_points + lost @ self._at_y
-        by_rate = -doubled * (half @ (share @ y)) - 2 * lost @ y
-        return value, by_u - np.diag(value), by_rate
+        by_half = doubled[:, None] * half
+        by_u = self._at_points.row_sums(np.array([lost, won, won])) + lost @ self._at_y
+        by_u += by_half + by_half @ self._at_points.row_sums(share[None])
+        by_u.flat[:: u.size + 1] -= value
+        return value, by_u, -(by_half @ (share @ y)) - 2 * (lost @ y)
+
+    def mass_and_mean(self, u: Array, rate: float) -> tuple[float, float]:
+        """∫f, and the mean of X."""
+        masses = self._density(u, rate) * self._dy
+        mass = float(masses.sum())
+        return mass, float(masses @ self._y) / mass
+
+    def _density(self, u: Array, rate: float) -> Array:
+        return np.asarray(self._ramp_y * np.exp(self._at_y @ u - rate * self._y))
 
 
 class ScalingEquation:
@@ -108,22 +107,35 @@ class ScalingEquation:
 
     def __init__(self, intensity: float, grid: MappedGrid, rate: float) -> None:
         self._intensity, self._grid = intensity, grid
-        self._kernel = _Kernel(grid, rate)
-        self._second_derivative = grid.derivative @ grid.derivative
+        diffusion, drift, growth, all_in = formulas.scaling_coefficients(intensity)
+        self._kernel = _Kernel(all_in, grid, rate)
+        # With v = u′ − m, the local terms are c₀ + c₁ v + c₂ (v² + v′).
+        ramp, slope = _ramp(grid.x), np.exp(-grid.x)
+        self._local = (
+            slope * (drift * grid.x - diffusion) + growth * ramp,
+            2 * diffusion * slope + drift * grid.x * ramp,
+            diffusion * ramp,
+        )
+        self._derivative = d = grid.derivative
+        self._curvature = self._local[2][:, None] * d @ d
 
     def solve(self, start: Profile, step_tolerance: float) -> Profile:
         """Take damped Gauss–Newton steps in (u, ln m) until one is below `step_tolerance`."""
-        u, rate = start.on(self._grid).u, start.rate
-        for steps in range(1, _MAX_STEPS + 1):
-            triangle = np.asarray(np.linalg.qr(self._linearised(u, rate), mode="r"))
-            step = np.linalg.solve(triangle[:-1, :-1], triangle[:-1, -1])
+        u, rate = start.u, start.rate
+        if start.grid is not self._grid:
+            u = start.grid.interpolation_matrix(self._grid.x) @ u
+        for steps in range(start.steps + 1, start.steps + _MAX_STEPS + 1):
+            system = self._linearised(u, rate)
+            gram = system.T @ system  # safe, as the condition number stays below 10,000
+            step = np.linalg.solve(gram[:-1, :-1], gram[:-1, -1])
             size = float(np.abs(step).max())
             step /= max(size, 1)
             u, rate = u - step[:-1], rate * math.exp(-step[-1])
             if size < step_tolerance:
                 # What least squares leaves of the linear part, and the quadratic remainder.
-                residual = abs(float(triangle[-1, -1])) + size**2
-                return Profile(self._grid, u, rate, start.steps + steps, residual)
+                residual = float(np.linalg.norm(system[:, :-1] @ step - system[:, -1])) + size**2
+                totals = self._kernel.mass_and_mean(u, rate)
+                return Profile(self._grid, u, rate, totals, steps, residual)
         raise ConvergenceError(
             f"Newton's method did not converge for intensity {self._intensity!r} on "
             f"{self._grid.size} points; try another tol or a slightly different intensity"
@@ -131,36 +143,23 @@ class ScalingEquation:
 
     def _linearised(self, u: Array, rate: float) -> Array:
         """The matrix [∂R/∂u, ∂R/∂ln m, R] of the residuals R, with rows scaled to unit size."""
-        system = np.vstack([self._interior(u, rate)[:-1], self._closure(u, rate)])
-        result: Array = system / np.abs(system[:, :-1]).max(axis=1, keepdims=True)
-        return result
-
-    def _interior(self, u: Array, rate: float) -> Array:
-        x, d = self._grid.x, self._grid.derivative
-        diffusion, drift, growth, all_in = formulas.scaling_coefficients(self._intensity)
-        ramp, ramp_slope = _ramp(x), np.exp(-x)
+        a, d, (c0, c1, c2) = self._intensity, self._derivative, self._local
         u_slope = d @ (u - u[-1])
         v = u_slope - rate
-        first = ramp_slope + ramp * v
-        second = ramp_slope * (2 * v - 1) + ramp * (d @ u_slope + v**2)
         kernel, kernel_by_u, kernel_by_rate = self._kernel(u, rate)
+        by_v = c1 + 2 * c2 * v
 
-        residual = diffusion * second + drift * x * first + growth * ramp + all_in * kernel
-        by_v = 2 * diffusion * first + drift * x * ramp
-        by_u = by_v[:, None] * d + diffusion * ramp[:, None] * self._second_derivative
-        by_rate = all_in * kernel_by_rate - by_v
-        return np.column_stack([by_u + all_in * kernel_by_u, rate * by_rate, residual])
-
-    def _closure(self, u: Array, rate: float) -> Array:
-        """Rows for a level far end, the amplitude of the tail and the slope at the origin."""
-        a, d = self._intensity, self._grid.derivative[-1]
-        rows = np.zeros((3, u.size + 2))
-        rows[0, :-2] = d
-        rows[0, -1] = d @ (u - u[-1])
-        amplitude = formulas.tail_amplitude(a, rate)  # proportional to m
-        rows[1, -3:] = 1, -1, u[-1] - math.log(amplitude)
-        rows[2, [0, -1]] = 1, u[0] - math.log(formulas.origin_slope(a))
-        return rows
+        system = np.zeros((u.size + 2, u.size + 2))
+        interior, (level, tail, origin) = system[:-2], system[-3:]
+        interior[:, :-2] = by_v[:, None] * d + self._curvature + kernel_by_u
+        interior[:, -2] = rate * (kernel_by_rate - by_v)
+        interior[:, -1] = c0 + c1 * v + c2 * (v * v + d @ u_slope) + kernel
+        # A level far end replaces the last equation. The tail's amplitude is proportional to m.
+        level[:-2], level[-2], level[-1] = d[-1], 0, u_slope[-1]
+        tail[-3:] = 1, -1, u[-1] - math.log(formulas.tail_amplitude(a, rate))
+        origin[0], origin[-1] = 1, u[0] - math.log(formulas.origin_slope(a))
+        system /= np.abs(system[:, :-1]).max(axis=1, keepdims=True)
+        return system
 
 
 def _ramp(x: Array) -> Array:

@@ -103,8 +103,7 @@ def _refine(a: float, target: float) -> ScalingLaw:
     profile = ScalingEquation(a, grid, rough_rate).solve(
         _first_guess(a, grid, rough_rate), 0.05 / max(1, rough_rate) ** 2
     )
-    # The Jacobian is not exact, which tells as the scale becomes ill-determined near a = 4.
-    last_step = math.sqrt(target) / 10 * min(max(10 * rough_rate, 0.01), 1)
+    last_step = math.sqrt(target) / 3  # it leaves an error of up to five times its square
     for size in sizes:
         coarse, grid = profile, _grid(size, rough_rate)
         profile = ScalingEquation(a, grid, coarse.rate).solve(coarse, last_step)
@@ -127,24 +126,25 @@ def _refine(a: float, target: float) -> ScalingLaw:
 
 
 def _grid_sizes(rate: float, target: float) -> Iterator[int]:
-    """A cheap grid to start on, one that should meet the target, and ever finer ones."""
-    difficulty = max(1, 0.9 * rate, -math.log(rate) / 12)  # both ends of (0, 4) need more points
-    yield round(20 * difficulty**1.3)
-    size = min((14 - 3.6 * math.log10(target)) * difficulty, _LARGEST_GRID / 1.3)
+    """A cheap grid to start on, one that should meet the target, and ever finer ones.
+
+    The constants here and in `_grid` fit the least grids that reach 1e-12, for a = 0.02 to 3.9999.
+    """
+    # Rare all-ins put ripples in the tail. Near a = 4 it lies decades from the layer at zero.
+    difficulty = max(1, 0.72 * math.exp(0.515 * rate), math.sqrt(max(-math.log(rate), 0) / 2.4))
+    size = min((12 - 3.3 * math.log10(target)) * difficulty, _LARGEST_GRID / 1.3)
+    yield round(min(20 * difficulty, 0.8 * size))
     while size < _LARGEST_GRID / 1.15:
         yield round(size)
-        size *= 1.16 if size < 80 or rate > 1 else 1.3
+        # Each grid must be several times as good as the last, and near a = 4 that takes more.
+        size += max(6, size * (0.3 if rate < 0.05 else 0.125))
     yield _LARGEST_GRID
 
 
 def _grid(size: int, rate: float) -> MappedGrid:
     """A grid that lengthens with its size, so that refining it also tests its length."""
-    if rate > 1:  # rare all-ins: the tail settles soon, but has ripples to resolve before it does
-        return MappedGrid(size, size**2 / 6 * max(rate**-2.5, 0.13), core=30, bend=12)
-    core = 5 + 3.5 * rate
-    length = size**2 / 6 * max(1 / rate, 1.5)
-    decades = math.log10(1 + 25 / (rate * core))  # between the origin's layer and the tail
-    return MappedGrid(size, length, core, bend=5 / max(1, decades) ** 1.5)
+    length = size**2 / 9 * max(min(rate**-1.05, rate**-2.5), 0.18)
+    return MappedGrid(size, length, core=5 + 30 * rate**1.2, bend=13.5 * min(rate, 1) ** 0.62)
 
 
 def _first_guess(a: float, grid: MappedGrid, rate: float) -> Profile:

@@ -10,7 +10,7 @@ import pokerphysics as pp
 from pokerphysics import formulas
 from pokerphysics.solvers import iterate_scaling
 from pokerphysics.solvers._scaling import equation
-from pokerphysics.solvers._scaling.chebyshev import MappedGrid
+from pokerphysics.solvers._scaling.chebyshev import Interpolation, MappedGrid
 from pokerphysics.solvers._scaling.solve import _expand
 
 solve = cache(pp.solve_scaling)
@@ -117,7 +117,21 @@ def test_the_error_estimate_holds_against_a_different_finer_grid(a):
     old = profile.grid
     grid = MappedGrid(old.size + 30, 2 * old.length, 1.2 * old.core, old.bend)
     finer = equation.ScalingEquation(a, grid, profile.rate).solve(profile, 1e-7)
-    assert abs(law.mu - finer.mu) <= law.error_estimate < (1e-7 if a < 0.1 else 1e-12)
+    assert abs(law.mu - finer.mu) <= law.error_estimate < (1e-9 if a < 0.01 else 1e-12)
+    for tol in (1e-3, 1e-6):
+        rough = pp.solve_scaling(a, tol=tol)
+        assert abs(rough.mu - finer.mu) <= rough.error_estimate <= tol
+
+
+@pytest.mark.parametrize("size", [16, 17, 58, 250])
+def test_the_quick_interpolation_matches_the_barycentric_matrix(size):
+    grid, rng = MappedGrid(size, 400, 20, 10), np.random.default_rng(size)
+    x, factors = 500 * rng.random((2, 3, size, 7)) ** 3
+    matrix = grid.interpolation_matrix(x.ravel()).reshape(*x.shape, size)
+    values, quick = rng.normal(size=size), Interpolation(grid, x)
+    assert quick(values) == pytest.approx(matrix @ values, abs=1e-10)
+    sums = np.einsum("srp,srpn->rn", factors[:2], matrix[:2])
+    assert np.abs(quick.row_sums(factors[:2]) - sums).max() < 1e-10 * np.abs(sums).max()
 
 
 def test_the_expansion_for_rare_all_ins_meets_the_solver_within_its_error():
