@@ -14,9 +14,10 @@ from pokerphysics._types import Array, Progress
 from pokerphysics.solvers._fokker_planck import finite_volume, spectral
 from pokerphysics.solvers._fokker_planck.finite_volume import EXTRAPOLATION
 from pokerphysics.solvers._fokker_planck.grid import Method
-from pokerphysics.solvers._fokker_planck.march import State, initial_state
 from pokerphysics.solvers._fokker_planck.problem import Problem
 from pokerphysics.solvers._fokker_planck.scales import Unresolved
+from pokerphysics.solvers._fokker_planck.stepping.march import initial_state
+from pokerphysics.solvers._fokker_planck.stepping.step import State
 from pokerphysics.solvers._fokker_planck.trajectory import Trajectory, integrate
 
 _log = logging.getLogger(__name__)

@@ -15,15 +15,15 @@ from scipy.interpolate import CubicSpline
 
 from pokerphysics._errors import ConvergenceError
 from pokerphysics._types import Array
-from pokerphysics.solvers._fokker_planck import exponential
 from pokerphysics.solvers._fokker_planck.cells import Cells, discretise
-from pokerphysics.solvers._fokker_planck.control import StepController
 from pokerphysics.solvers._fokker_planck.finite_volume import EXTRAPOLATION, CellGrid, stiff_bands
-from pokerphysics.solvers._fokker_planck.march import State, Step
 from pokerphysics.solvers._fokker_planck.operators import Tridiagonal
 from pokerphysics.solvers._fokker_planck.problem import Moment
-from pokerphysics.solvers._fokker_planck.propagators import Implicit
 from pokerphysics.solvers._fokker_planck.resolution import Resolution
+from pokerphysics.solvers._fokker_planck.stepping import exponential
+from pokerphysics.solvers._fokker_planck.stepping.control import StepController
+from pokerphysics.solvers._fokker_planck.stepping.propagators import Implicit
+from pokerphysics.solvers._fokker_planck.stepping.step import State, Step
 from pokerphysics.solvers._fokker_planck.trajectory import Trajectory
 
 _MAX_ATTEMPTS = 20_000

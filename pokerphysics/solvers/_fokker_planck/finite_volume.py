@@ -15,19 +15,18 @@ from pokerphysics.solvers._fokker_planck.cells import Cells, discretise
 from pokerphysics.solvers._fokker_planck.grid import Grid, Table
 from pokerphysics.solvers._fokker_planck.operators import Tridiagonal
 from pokerphysics.solvers._fokker_planck.problem import Moment, Problem, is_even_walk
-from pokerphysics.solvers._fokker_planck.propagators import Implicit, Propagator
 from pokerphysics.solvers._fokker_planck.resolution import Resolution
 from pokerphysics.solvers._fokker_planck.scales import Scales
+from pokerphysics.solvers._fokker_planck.stepping.exponential import FRACTIONS
+from pokerphysics.solvers._fokker_planck.stepping.propagators import Diagonal, Implicit, Propagator
 from pokerphysics.terms import Duel
 
 EXTRAPOLATION = (4 / 3, -1 / 3)
 """The weights of the fine mesh and of the coarse one."""
 
 _LEAK = 2e-12  # the share of the chips that one step may lose at the far end
-_DOUBLING_UP, _AT_THE_END = (
-    0.45,
-    0.95,
-)  # the shares of the mesh from which players can reach its end
+# The shares of the mesh from which players can reach its end.
+_DOUBLING_UP, _AT_THE_END = 0.45, 0.95
 
 
 class CellGrid(Grid):
@@ -88,7 +87,9 @@ class CellGrid(Grid):
     ) -> Propagator:
         """The stiff part of a step of this `length` from `state`, which begins with the modes."""
         if self._is_sine:
-            return super().propagator(state, now, diffusivity, length)
+            exponent = np.zeros(state.size)
+            exponent[: self.decay.size] = -length * diffusivity * self.decay
+            return Diagonal(exponent, FRACTIONS)
         rest = (0, state.size - self._chips.size)
         counts = self.to_counts(state[: self._chips.size])
         matrix = Tridiagonal(length * np.pad(stiff_bands(self.layers, counts, now), ((0, 0), rest)))

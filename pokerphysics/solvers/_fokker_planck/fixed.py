@@ -5,8 +5,9 @@ import numpy as np
 from pokerphysics._types import Array
 from pokerphysics.solvers._fokker_planck.cells import Cells
 from pokerphysics.solvers._fokker_planck.finite_volume import CellGrid
-from pokerphysics.solvers._fokker_planck.march import State, Step
 from pokerphysics.solvers._fokker_planck.problem import Problem
+from pokerphysics.solvers._fokker_planck.stepping.march import take_step
+from pokerphysics.solvers._fokker_planck.stepping.step import State
 from pokerphysics.solvers._mesh import Mesh
 
 
@@ -19,7 +20,7 @@ def on_cells(problem: Problem, size: int, width: float) -> State:
 def advance(problem: Problem, state: State, times: Array) -> State:
     """Step from the first of these times through the others, on the state's own grid."""
     for end in times[1:]:
-        state = Step(problem, state, float(end)).at(end)
+        state = take_step(problem, state, float(end)).at(end)
     return state
 
 

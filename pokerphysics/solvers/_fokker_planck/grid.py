@@ -1,15 +1,11 @@
-"""What the time stepper needs from a discretisation in space."""
+"""What the steps in time need from a discretisation in space."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
 from pokerphysics._types import Array
-from pokerphysics.solvers._fokker_planck.exponential import FRACTIONS
 from pokerphysics.solvers._fokker_planck.problem import Moment, Problem
-from pokerphysics.solvers._fokker_planck.propagators import Diagonal, Propagator
 from pokerphysics.solvers._fokker_planck.scales import Scales
 
 
@@ -38,11 +34,11 @@ class Grid(ABC):
 
     def players(self, modes: Array) -> float:
         """∫ P dx."""
-        return float(self._players @ modes)
+        return float(self._players.dot(modes))
 
     def chips(self, modes: Array) -> float:
         """∫ x P dx."""
-        return float(self._chips @ modes)
+        return float(self._chips.dot(modes))
 
     def balanced(self, modes: Array, chips: float) -> Array:
         """The modes, made to hold `chips` by a grid that does not conserve them by construction."""
@@ -52,22 +48,10 @@ class Grid(ABC):
         """Whether a step in which `entered` chips came in carried players to the far end."""
         return False
 
-    def propagator(
-        self, state: Array, now: Moment, diffusivity: float, length: float
-    ) -> Propagator:
-        """The stiff part of a step of this `length` from `state`, which begins with the modes."""
-        exponent = np.zeros(state.size)
-        exponent[: self.decay.size] = -length * diffusivity * self.decay
-        return Diagonal(exponent, FRACTIONS)
-
     @property
     @abstractmethod
     def entrant(self) -> Array:
         """The modes of one player with the starting stack."""
-
-    @abstractmethod
-    def rate(self, modes: Array, now: Moment) -> tuple[Array, list[float]]:
-        """The sum of the moving terms in ∂P/∂t, and the integral of each over the stacks."""
 
     @abstractmethod
     def norm(self, modes: Array) -> float:

@@ -5,17 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from pokerphysics import formulas
 from pokerphysics._types import Array
 from pokerphysics.solvers._fokker_planck.grid import Grid, Table
 from pokerphysics.solvers._fokker_planck.problem import Moment, Problem
 from pokerphysics.solvers._fokker_planck.scales import Scales
-from pokerphysics.solvers._kernels.laguerre import basis, passband
+from pokerphysics.solvers._kernels.laguerre import basis, passband, stretch
 
-_KNOCKED_OUT = formulas.knockout_share()
-_SIZES = (64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
+_SIZES = (48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
 _HEADROOM = 1.6  # a new grid reaches this much further than it must, so that it lasts some steps
 _MARGIN = 1.1  # a grid is kept while it reaches this much further
+_RUNGS = 8  # units lie on a ladder with so many rungs to a doubling, so that few stretches occur
 _EARLY = 0.05  # until the mean stack has changed by this fraction, the tail is known beforehand
 _FINEST = 300  # per mean stack; a series that resolved more would need over 1,000 terms
 _SLACK = 1.2  # a grid is kept until it is short of terms by this factor
@@ -26,29 +25,20 @@ class LaguerreGrid(Grid):
 
     def __init__(self, problem: Problem, size: int, unit: float) -> None:
         self._problem, self._basis, self.unit = problem, basis(size), unit
-        self.decay = (2 * unit * np.tan(self._basis.angles / 2)) ** -2
-        super().__init__(
-            players=self._basis.to_modes(self._basis.players),
-            chips=self._basis.to_modes(self._basis.chips) * unit,
-        )
+        self.decay = self._basis.decay / unit**2
+        super().__init__(*self._basis.to_modes(self._basis.moments) * [[1], [unit]])
 
-    def rate(self, modes: Array, now: Moment) -> tuple[Array, list[float]]:
-        """The sum of the moving terms in ∂P/∂t, and the integral of each over the stacks."""
-        # This method takes only terms whose coefficients are numbers.
-        variances = [getattr(term, "sigma", 0.0) ** 2 for term in now.moves]
-        rates = [getattr(term, "rate", 0.0) for term in now.moves]
-        variance, rate = sum(variances), sum(rates)
-        change = (-variance * now.blind**2 / 2 * self.decay - rate) * modes
-        if rate:
-            change += rate * self._basis.to_modes(self._basis.kernel(self._basis.to_series(modes)))
-        # Losers who land nearer zero than the series resolves are as good as blinded out.
-        by_duel = -_KNOCKED_OUT * self.players(modes)
-        by_pots = (self.players(change) - rate * by_duel) / variance
-        return change, [v * by_pots + r * by_duel for v, r in zip(variances, rates, strict=True)]
+    def kernel(self, modes: Array) -> Array:
+        """K(P), for each row of modes."""
+        return self._basis.kernel(modes) / self.fields(modes)
+
+    def fields(self, modes: Array) -> Array:
+        """∫ P dx for each row of modes, as a column."""
+        return np.asarray(modes.dot(self._players)[:, None])
 
     def norm(self, modes: Array) -> float:
         """The root of the integral over x of (∫ₓ P)²."""
-        return math.sqrt(modes @ (modes / self.decay) / self.unit)
+        return math.sqrt(modes.dot(modes / self.decay) / self.unit)
 
     def balanced(self, modes: Array, chips: float) -> Array:
         """The modes, scaled to make up for the chips in the tail that the series cuts off."""
@@ -76,13 +66,14 @@ class LaguerreGrid(Grid):
         )
         if reaches and resolves and (size <= best or is_blurred):
             return self, modes
-        grid = LaguerreGrid(self._problem, best, unit)
+        rungs = math.ceil(_RUNGS * math.log2(unit / self.unit))
+        grid = LaguerreGrid(self._problem, best, self.unit * 2 ** (rungs / _RUNGS))
         return grid, self.moved(modes, grid)
 
     def moved(self, modes: Array, other: "LaguerreGrid") -> Array:
         """The same distribution on another grid."""
-        series = self._basis.to_series(modes) * self._basis.taper
-        return other._basis.to_modes(other._basis.stretched(series, other.unit / self.unit))
+        factor = round(other.unit / self.unit, 14)  # so that the same rungs find the same table
+        return stretch(self._basis.size, other._basis.size, factor)(modes)
 
     def starting_modes(self) -> Array:
         """The problem's starting stacks."""
@@ -100,7 +91,7 @@ class LaguerreGrid(Grid):
 
     def _extent(self, series: Array, scales: Scales) -> float:
         """The stack beyond which a negligible part of the chips will lie after the next step."""
-        negligible = self._problem.negligible(float(self._basis.players @ series))
+        negligible = self._problem.negligible(float(self._basis.moments[0] @ series))
         # A blurred spike sends out ripples, which must not pass for a tail.
         if _is_early(self._problem, scales):
             return scales.reach(scales.diffused(negligible), negligible)

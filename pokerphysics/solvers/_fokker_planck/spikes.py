@@ -13,9 +13,9 @@ from scipy.special import ndtr
 
 from pokerphysics._types import Array
 from pokerphysics.solvers._fokker_planck.grid import Table
-from pokerphysics.solvers._fokker_planck.march import State
 from pokerphysics.solvers._fokker_planck.problem import Problem
 from pokerphysics.solvers._fokker_planck.spectral import LaguerreGrid
+from pokerphysics.solvers._fokker_planck.stepping.step import State
 
 _POINTS = 8  # to a standard deviation: cubics between them are then good to 1e-6 of a spike
 _REACH = 6  # in standard deviations

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from pokerphysics._types import Array, Progress
 from pokerphysics.solvers._fokker_planck import spikes
 from pokerphysics.solvers._fokker_planck.grid import Table
-from pokerphysics.solvers._fokker_planck.march import State, Step, march
 from pokerphysics.solvers._fokker_planck.problem import Problem
+from pokerphysics.solvers._fokker_planck.stepping.march import march, take_step
+from pokerphysics.solvers._fokker_planck.stepping.step import State, Step
 
 _KEPT_MODES = 300_000  # 50 MB of solved steps. Any others are taken again when asked for
 
@@ -40,7 +41,7 @@ class Trajectory:
     def step(self, index: int) -> Step:
         """One of the steps."""
         is_kept = index < len(self.solved)
-        return self.solved[index] if is_kept else Step(self.problem, *self.steps[index])
+        return self.solved[index] if is_kept else take_step(self.problem, *self.steps[index])
 
     def states(self, times: Iterable[float]) -> Iterator[State]:
         """The state at each of these times after the start, which is quickest if they increase."""

@@ -5,7 +5,9 @@ wavenumbers k with x (k² + ¼) < n: finely near zero, where the blinds act, and
 """
 
 import math
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
+from typing import TypeAlias
 
 import numpy as np
 from scipy import fft
@@ -17,14 +19,16 @@ from pokerphysics._types import Array
 
 _DOUBLING, _WINNING, _LOSING = formulas.kernel_weights()
 _RESCALE_EVERY = 32
-_MATRIX_UP_TO = 256  # a product with a matrix is quicker than a call to the fast transform
+_MATRIX_UP_TO = 192  # a product with a matrix is quicker than a call to the fast transform
 _TAPER = 0.5  # the width of the cut-off, in roots of the size
 
+Linear: TypeAlias = Callable[[Array], Array]
 
-def laguerre_functions(x: Array, size: int) -> Array:
+
+def laguerre_functions(x: Array | float, size: int) -> Array:
     """ℓₙ(x) for n < size, with shape (size, len(x)), free of overflow for any x."""
-    values = np.empty((size, x.size))
-    current, change, log_scale = np.ones_like(x), np.zeros_like(x), -x / 2
+    values = np.empty((size, *np.shape(x)))
+    current, change, log_scale = 1 + 0 * x, 0 * x, -x / 2
     for first in range(0, size, _RESCALE_EVERY):
         for n in range(first, min(first + _RESCALE_EVERY, size)):
             values[n] = current
@@ -50,11 +54,14 @@ class Basis:
     ----------
     taper
         A smooth cut-off in n. A sharp one would ring over the whole axis.
-    players, chips
+    moments
         The weights that give ∫ f dx and ∫ x f dx.
-    angles
-        θⱼ = jπ/size. The series with coefficients cos((n + ½)θⱼ) vanish at zero, and they are the
-        eigenvectors of Galerkin's second derivative, with wavenumber ½ cot(θⱼ/2).
+    decay
+        The squared wavenumbers ¼ cot²(θⱼ/2) of the modes, with θⱼ = jπ/size. The modes are the
+        series with coefficients cos((n + ½)θⱼ). They vanish at zero, and are the eigenvectors of
+        Galerkin's second derivative.
+    to_modes, to_series
+        From rows of series to the modes of the nearest that vanish at zero, and back.
     nodes, values, integrals
         Points from zero to the end of the range, the tapered functions at them, and the integrals
         of those from each point to infinity.
@@ -65,12 +72,8 @@ class Basis:
         self.size = size
         self.taper = erfc((n - size) / (_TAPER * math.sqrt(size)) + 4) / 2
         signs = (-1.0) ** n
-        self.players = 2 * signs * self.taper
-        self.chips = 2 * (2 * n + 1) * self.players
-        self.angles = np.pi * n[1:] / size
-
-        is_small = size <= _MATRIX_UP_TO
-        self._cosines = fft.dct(np.eye(size), norm="ortho", axis=0)[1:] if is_small else None
+        self.moments = 2 * signs * self.taper * np.array([np.ones(size), 4 * n + 2])
+        self.decay = (2 * np.tan(np.pi / 2 * n[1:] / size)) ** -2
 
         order = 3 * size // 2  # Gauss's rule is then exact for a product of three series
         x = eigvalsh_tridiagonal(2.0 * np.arange(order) + 1, np.arange(1.0, order))
@@ -86,19 +89,11 @@ class Basis:
         del whole, halves  # at the largest size they are a third of the peak memory
         self.integrals = (4 * signs * (signs * values).cumsum(axis=1) - 2 * values) * self.taper
         self.values = values * self.taper
-        self._above_halves = self.integrals[1 : 1 + x.size]
 
-    def to_modes(self, series: Array) -> Array:
-        """The weights of the eigenvectors in the nearest series that vanishes at zero."""
-        if self._cosines is not None:
-            return self._cosines @ series
-        return np.asarray(fft.dct(series, norm="ortho")[1:])
-
-    def to_series(self, modes: Array) -> Array:
-        """The series with these weights of the eigenvectors."""
-        if self._cosines is not None:
-            return modes @ self._cosines
-        return np.asarray(fft.idct(np.append(0.0, modes), norm="ortho"))
+        self.to_modes = _quickest(_to_modes, size, size)
+        self.to_series = _quickest(_to_series, size - 1, size)
+        self._to_factors = _quickest(self._factors, size - 1, size)
+        self._from_squares = _quickest(self._combined, 3 * (size + 1) + 1 + x.size, size)
 
     def sharpening(self, x: float) -> Array:
         """Factors for the series of a spike at x that cancel the leading error of cutting it off.
@@ -115,42 +110,82 @@ class Basis:
         height = ((1 - passed) @ measure + 2 / 3) / (passed * bump @ measure)
         return np.asarray(np.sqrt(1 + height * bump))
 
-    def kernel(self, series: Array) -> Array:
-        """The series of K(f), Eq. 15 of Sire (2007).
+    def kernel(self, modes: Array) -> Array:
+        """The modes of K(f) ∫ f dx, for each row of modes of f. K is Eq. 15 of Sire (2007)."""
+        return self._from_squares(np.square(self._to_factors(modes)))
+
+    def _factors(self, modes: Array) -> Array:
+        """Linear functions of f, in whose squares K(f) ∫ f dx is linear.
+
+        They are ∫ f, the survival function at half the Gauss points, and parts of the Fourier
+        transform of the series.
+        """
+        series = _to_series(modes)
+        spectrum = fft.rfft(series * self.taper, 2 * self.size)
+        real, imaginary = spectrum.real, spectrum.imag
+        above = series @ self.integrals[: 1 + self._weighted_slopes.shape[1]].T
+        return np.concatenate([real, imaginary, real + imaginary, above], axis=-1)
+
+    def _combined(self, squares: Array) -> Array:
+        """The modes of K(f) ∫ f dx, from the squares of the factors.
 
         Its two convolutions are convolutions of the coefficients too, because ℓₘ ∗ ℓₙ =
         ℓₘ₊ₙ − ℓₘ₊ₙ₊₁. Doubling up is the derivative of the squared survival function at x/2.
         """
-        size, players = self.size, float(self.players @ series)
-        above = self._above_halves @ series
-        series = series * self.taper
-        steps = series.copy()
-        steps[1:] -= series[:-1]
-        after = self._weighted_slopes @ (above * above) + _DOUBLING * players * players
+        size = self.size
+        real, imaginary, both, above = np.split(squares, np.arange(1, 4) * (size + 1), axis=-1)
+        power, step = real + imaginary, 1 - np.exp(-1j * np.pi / size * np.arange(size + 1))
         # Winning from a shorter stack is half of the whole convolution.
-        after += np.correlate(series, _WINNING / 2 * steps[::-1], "full")[:size]
-        after += np.correlate(series, _LOSING * steps, "full")[size - 1 :]
-        return np.asarray(after / players)
+        won = _WINNING / 2 * step * (real - imaginary + 1j * (both - power))
+        doubled = above[..., 1:] @ self._weighted_slopes.T + _DOUBLING * above[..., :1]
+        return _to_modes(doubled + fft.irfft(won + _LOSING * step.conj() * power)[..., :size])
 
     def points(self, x: Array, counts: Array) -> Array:
         """The series of Σ counts δ(· − x)."""
+        if x.size == 1:  # the recurrence is ten times as quick on a number
+            return np.asarray(self.taper * counts * laguerre_functions(float(x[0]), self.size))
         chunks = [slice(first, first + 2048) for first in range(0, x.size, 2048)]
         parts = [laguerre_functions(x[chunk], self.size) @ counts[chunk] for chunk in chunks]
         return np.asarray(self.taper * np.sum(parts, axis=0))
 
-    def stretched(self, series: Array, factor: float) -> Array:
-        """The series of a distribution, given its series in a unit `factor` times smaller.
 
-        At k = ½ cot(θ/2) the Fourier transform of ℓₙ is 2 sin(θ/2) e^(i(n + ½)θ) up to a constant.
-        So a change of unit only moves the angles at which the transform is sampled.
-        """
-        samples = fft.next_fast_len(math.ceil(series.size * max(factor, 1 / factor)) + self.size)
-        new = (np.arange(samples) + 0.5) * np.pi / samples
-        old = 2 * np.arctan(factor * np.tan(new / 2))
-        powers = np.empty((series.size, samples), dtype=complex)
-        powers[0], powers[1:] = np.exp(0.5j * old), np.exp(1j * old)
-        transform = (series @ powers.cumprod(axis=0)).real * np.sin(old / 2) / np.sin(new / 2)
-        return np.asarray(fft.dct(transform, type=4)[: self.size] / samples)
+@lru_cache(maxsize=64)
+def stretch(size: int, new_size: int, factor: float) -> Linear:
+    """What takes the modes of a distribution to those in a unit `factor` times as large.
+
+    At k = ½ cot(θ/2) the Fourier transform of ℓₙ is 2 sin(θ/2) e^(i(n + ½)θ) up to a constant.
+    So a change of unit only moves the angles at which the transform is sampled.
+    """
+    samples = fft.next_fast_len(math.ceil(size * max(factor, 1 / factor)) + new_size)
+    new = (np.arange(samples) + 0.5) * np.pi / samples
+    old = 2 * np.arctan(factor * np.tan(new / 2))
+
+    def stretched(modes: Array) -> Array:
+        waves = np.outer(np.arange(size) + 0.5, old)
+        transform = (_to_series(modes) * basis(size).taper) @ np.cos(waves, out=waves)
+        transform *= np.sin(old / 2) / np.sin(new / 2) / samples
+        return _to_modes(fft.dct(transform, type=4)[..., :new_size])
+
+    return _quickest(stretched, size - 1, max(size, new_size))
+
+
+def _quickest(linear: Linear, inputs: int, size: int) -> Linear:
+    """A linear function of rows, as the product with its matrix if the series is short."""
+    if size > _MATRIX_UP_TO:
+        return linear
+    return partial(_times, np.ascontiguousarray(linear(np.eye(inputs))))
+
+
+def _times(matrix: Array, rows: Array) -> Array:
+    return np.asarray(rows.dot(matrix))
+
+
+def _to_modes(series: Array) -> Array:
+    return np.asarray(fft.dct(series, norm="ortho")[..., 1:])
+
+
+def _to_series(modes: Array) -> Array:
+    return np.asarray(fft.idct(np.insert(modes, 0, 0.0, axis=-1), norm="ortho"))
 
 
 @cache

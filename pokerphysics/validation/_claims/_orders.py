@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 import pokerphysics as pp
 from pokerphysics.solvers import iterate_scaling
 from pokerphysics.solvers._fokker_planck import fixed
-from pokerphysics.solvers._fokker_planck.march import State
 from pokerphysics.solvers._fokker_planck.problem import checked_problem
+from pokerphysics.solvers._fokker_planck.stepping.step import State
 from pokerphysics.validation._claim import OURS, Measured, Topic
 from pokerphysics.validation._lab import Lab, tournament
 

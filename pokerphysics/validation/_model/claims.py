@@ -12,9 +12,12 @@ from numpy.polynomial.legendre import leggauss
 import pokerphysics as pp
 from pokerphysics import _checks
 from pokerphysics._errors import ConvergenceError, InputError
+from pokerphysics._types import Array
 from pokerphysics.solvers._fokker_planck import accuracy
 from pokerphysics.solvers._fokker_planck.evolution import evolution
-from pokerphysics.solvers._fokker_planck.problem import checked_problem
+from pokerphysics.solvers._fokker_planck.finite_volume import CellGrid
+from pokerphysics.solvers._fokker_planck.problem import Moment, checked_problem
+from pokerphysics.solvers._fokker_planck.stepping.step import State
 from pokerphysics.terms import LateEntry
 from pokerphysics.tournament import ExponentialBlinds, Tournament
 from pokerphysics.validation._claim import OURS, Claim, Measured, Skip, Topic
@@ -54,6 +57,11 @@ def cross_checks(tournament: object, name: str) -> list[Claim]:
     return list(map(bound, _topic.claims))
 
 
+def _rate(state: State, now: Moment) -> tuple[Array, list[float]]:
+    assert isinstance(state.grid, CellGrid)
+    return state.grid.rate(state.modes, now)
+
+
 @_topic.claim(
     "The terms keep the chips.",
     OURS,
@@ -66,7 +74,7 @@ def _keeps_chips(trial: Trial) -> Measured:
     course, leaks = trial.course, []
     solved = course._trajectory
     for state in solved.states(course.times):
-        change, _ = state.grid.rate(state.modes, solved.problem.at(state.time, state.mean_stack))
+        change, _ = _rate(state, solved.problem.at(state.time, state.mean_stack))
         leaks.append(abs(state.time * state.grid.chips(change) / state.grid.chips(state.modes)))
     return Measured([course.chip_error, max(leaks)])
 
@@ -87,7 +95,7 @@ def _keeps_players(trial: Trial) -> Measured:
         for node, weight in zip((nodes + 1) / 2, weights / 2, strict=True):
             state = step.at(step.origin.time + node * step.length)
             now = solved.problem.at(state.time, state.mean_stack)
-            lost = -sum(state.grid.rate(state.modes, now)[1])
+            lost = -sum(_rate(state, now)[1])
             expected += weight * step.length * (sum(now.arrivals(lost)) - lost)
     entered = solved.problem.players + course.entries[-1]
     return Measured((course.players_left[-1] - expected) / entered / course.tol)

@@ -11,9 +11,9 @@ from pokerphysics._errors import ConvergenceError, InputError
 from pokerphysics._types import Array
 from pokerphysics.solvers import Evolution
 from pokerphysics.solvers._fokker_planck import finite_volume
-from pokerphysics.solvers._fokker_planck.march import initial_state, march
 from pokerphysics.solvers._fokker_planck.problem import checked_problem
 from pokerphysics.solvers._fokker_planck.scales import strength
+from pokerphysics.solvers._fokker_planck.stepping.march import initial_state, march
 from pokerphysics.terms import LateEntry
 from pokerphysics.tournament import Tournament
 

@@ -9,10 +9,12 @@ from scipy.linalg import expm
 
 import pokerphysics as pp
 from pokerphysics.solvers._fokker_planck import finite_volume, fixed, spectral
-from pokerphysics.solvers._fokker_planck.march import State, initial_state, march
 from pokerphysics.solvers._fokker_planck.operators import Tridiagonal
 from pokerphysics.solvers._fokker_planck.problem import Problem
-from pokerphysics.solvers._fokker_planck.propagators import Implicit, phi_functions
+from pokerphysics.solvers._fokker_planck.stepping import collocation
+from pokerphysics.solvers._fokker_planck.stepping.march import initial_state, march
+from pokerphysics.solvers._fokker_planck.stepping.propagators import Implicit, phi_functions
+from pokerphysics.solvers._fokker_planck.stepping.step import State
 from pokerphysics.validation._claims._orders import PROBLEM, TOURNAMENT, on_cells
 
 
@@ -49,18 +51,46 @@ def test_the_series_converges_faster_than_second_order(exact):
     assert errors[0] / errors[1] > 8
 
 
-@pytest.mark.parametrize("make", [finite_volume.CellGrid, spectral.LaguerreGrid])
-def test_steps_are_of_third_order_in_time(make):
-    if make is spectral.LaguerreGrid:
-        grid = make(PROBLEM, 96, 4.0)
-        origin = advance(State.first(PROBLEM, grid, grid.starting_modes()), np.linspace(0, 400, 41))
-    else:
-        origin = on_cells(16)
+def test_exponential_steps_are_of_third_order_in_time():
+    origin = on_cells(16)
     coarse, fine, finest = (
         advance(origin, np.linspace(400, 600, steps + 1)).players for steps in (16, 32, 256)
     )
     assert abs(fine / finest - 1) < 1e-8
     assert math.log2((coarse - finest) / (fine - finest)) == pytest.approx(3, abs=0.1)
+
+
+def test_collocation_meets_an_exact_solution_to_a_high_order_and_bounds_its_error():
+    decay = np.array([0.0, 1.0, 30.0, 1e6])
+
+    def errors(length):
+        """u = 2 + cos t solves u′ = −(eᵗ λ + 1) u + u² / 4 + s(t), for the right s."""
+        t = length * collocation.NODES[:, None]
+        u = 2 + np.cos(t)
+        source = -np.sin(t) + (np.exp(t) * decay + 1) * u - u * u / 4
+        linear = collocation.Linear(length * np.exp(t[:, 0]), np.full(t.size, length))
+        found = collocation.step(
+            lambda v: (linear, length * (v * v / 4 + source)),
+            np.full(4, 3.0),
+            decay,
+            lambda change: np.abs(change).max(),
+            1e-12,
+        )
+        fractions = np.linspace(0, 1, 101)
+        values = np.array([collocation.at(found.values, each) for each in fractions])
+        return np.abs(values - 2 - np.cos(length * fractions)[:, None]).max(), found.error
+
+    (long, estimate), (short, _) = errors(1.6), errors(0.8)
+    assert long < min(estimate, 1e-8)
+    assert math.log2(long / short) > 8
+
+
+def test_collocation_that_does_not_settle_has_an_infinite_error():
+    linear = collocation.Linear(*np.ones((2, collocation.NODES.size)))
+    found = collocation.step(
+        lambda u: (linear, 40 * u), np.ones(1), np.ones(1), np.linalg.norm, 1e-6
+    )
+    assert found.error == math.inf
 
 
 def test_a_point_start_does_not_ring(reference):

@@ -16,22 +16,29 @@ class StepController:
     ----------
     allowed
         The largest error of a step that is accepted, as a share of the players.
-    order
-        The error of a step goes with its length to this power.
+    order, rejected_order
+        The error of a step goes with its length to this power; the second if it was too long.
     safety
         The next step is this share of what the last error suggests, so that few are rejected.
     least_factor, most_factor
         The bounds on the change in the length, beyond which the last error is no guide.
     stretch
         A step grows by up to this factor to reach a stop, rather than leave a sliver before it.
+    first
+        The first step, in units of √tolerance times the time in which the terms change the field.
+    after_jump
+        The least factor after a step from the start or a jump, as the next meets no transient.
     """
 
     allowed: float
     order: int = 4
+    rejected_order: int = 4
     safety: float = 0.85
     least_factor: float = 0.1
     most_factor: float = 8.0
     stretch: float = 1.05
+    first: float = 0.3
+    after_jump: float = 0.0
 
     @classmethod
     def of(cls, problem: Problem, share: float = 0.7, most: float = 2e-3) -> "StepController":
@@ -44,7 +51,8 @@ class StepController:
 
     def factor(self, error: float) -> float:
         """The length of the next step over that of one with this error."""
-        ideal = (self.allowed / error) ** (1 / self.order) if error else self.most_factor**2
+        order = self.order if error <= self.allowed else self.rejected_order
+        ideal = (self.allowed / error) ** (1 / order) if error else self.most_factor**2
         return min(max(self.safety * ideal, self.least_factor), self.most_factor)
 
     def end(self, time: float, length: float, stop: float) -> float:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pokerphysics._types import Array
-from pokerphysics.solvers._fokker_planck.propagators import Propagator
+from pokerphysics.solvers._fokker_planck.stepping.propagators import Propagator
 
 _PROBE = 0.25
 FRACTIONS = (_PROBE, 0.5, 1.0)
