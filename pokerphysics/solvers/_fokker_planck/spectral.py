@@ -26,7 +26,7 @@ class LaguerreGrid(Grid):
     def __init__(self, problem: Problem, size: int, unit: float) -> None:
         self._problem, self._basis, self.unit = problem, basis(size), unit
         self.decay = self._basis.decay / unit**2
-        super().__init__(*self._basis.to_modes(self._basis.moments) * [[1], [unit]])
+        super().__init__(self._basis.players, self._basis.chips * unit)
 
     def kernel(self, modes: Array) -> Array:
         """K(P), for each row of modes."""
@@ -55,16 +55,15 @@ class LaguerreGrid(Grid):
 
     def adapted(self, modes: Array, scales: Scales, now: Moment) -> tuple[Grid, Array]:
         """The same grid if it still suits the solution, or a new one, with the modes on it."""
-        size, series = self._basis.size, self._basis.to_series(modes)
-        extent = self._extent(series, scales)
+        size, extent = self._basis.size, self._extent(modes, scales)
         best, unit = _choose(self._problem, scales, _HEADROOM * extent)
         reaches = _MARGIN * extent <= 4 * passband(size) * self.unit
-        resolves = _terms(self._problem, scales, self.unit) <= _SLACK * passband(size)
         # Cutting off a spike that is still blurred would undo its sharpening.
         is_blurred = _is_early(self._problem, scales) and (
             scales.spread * _spike_wavenumber(self._problem, scales) < 3
         )
-        if reaches and resolves and (size <= best or is_blurred):
+        is_apt = reaches and (size <= best or is_blurred)
+        if is_apt and _terms(self._problem, scales, self.unit) <= _SLACK * passband(size):
             return self, modes
         rungs = math.ceil(_RUNGS * math.log2(unit / self.unit))
         grid = LaguerreGrid(self._problem, best, self.unit * 2 ** (rungs / _RUNGS))
@@ -89,15 +88,15 @@ class LaguerreGrid(Grid):
         x = np.array([self._problem.tournament.stack / self.unit])
         return self._basis.to_modes(self._basis.points(x, np.ones(1)))
 
-    def _extent(self, series: Array, scales: Scales) -> float:
+    def _extent(self, modes: Array, scales: Scales) -> float:
         """The stack beyond which a negligible part of the chips will lie after the next step."""
-        negligible = self._problem.negligible(float(self._basis.moments[0] @ series))
+        negligible = self._problem.negligible(self.players(modes))
         # A blurred spike sends out ripples, which must not pass for a tail.
         if _is_early(self._problem, scales):
             return scales.reach(scales.diffused(negligible), negligible)
         x = self.unit * self._basis.nodes
-        above = self._basis.integrals @ series
-        last = np.flatnonzero(np.abs(above) * (1 + x / scales.mean) > negligible * above[0])[-1]
+        above = self._basis.integrals.dot(self._basis.to_series(modes))
+        last = (np.abs(above) * (1 + x / scales.mean) > negligible * above[0]).nonzero()[0][-1]
         return scales.reach(min(float(x[last]), scales.bound(negligible)), negligible)
 
 
@@ -131,14 +130,16 @@ def _terms(problem: Problem, scales: Scales, unit: float) -> float:
         # However smooth the solution, the cut-off must lie well beyond the terms that reach x.
         return x / (4 * unit) + max(x * unit * wavenumber**2, 2.5 * math.log(1 / tolerance))
 
-    spikes = to_resolve(_spike_wavenumber(problem, scales), problem.stacks[-1] + 2 * scales.spread)
+    spikes = to_resolve(
+        _spike_wavenumber(problem, scales), float(problem.stacks[-1]) + 2 * scales.spread
+    )
     entrants = 0.0
     if scales.entry < math.inf:
         stack = problem.tournament.stack
         width = min(scales.entry, scales.layer, stack)
         entrants = to_resolve(0.4 * tolerance**-0.25 / math.sqrt(scales.entry * width), stack)
     layer = min(scales.layer, scales.mean)
-    boundary = unit / layer * math.log(1 + layer / (scales.mean * tolerance))
+    boundary = 15 + unit / layer * math.log(1 + layer / (scales.mean * tolerance))
     return max(spikes, entrants, boundary)
 
 

@@ -54,8 +54,8 @@ class Basis:
     ----------
     taper
         A smooth cut-off in n. A sharp one would ring over the whole axis.
-    moments
-        The weights that give ∫ f dx and ∫ x f dx.
+    players, chips
+        The weights of the modes that give ∫ f dx and ∫ x f dx.
     decay
         The squared wavenumbers ¼ cot²(θⱼ/2) of the modes, with θⱼ = jπ/size. The modes are the
         series with coefficients cos((n + ½)θⱼ). They vanish at zero, and are the eigenvectors of
@@ -72,7 +72,8 @@ class Basis:
         self.size = size
         self.taper = erfc((n - size) / (_TAPER * math.sqrt(size)) + 4) / 2
         signs = (-1.0) ** n
-        self.moments = 2 * signs * self.taper * np.array([np.ones(size), 4 * n + 2])
+        self.players = _to_modes(2 * signs * self.taper)
+        self.chips = _to_modes(4 * (2 * n + 1) * signs * self.taper)
         self.decay = (2 * np.tan(np.pi / 2 * n[1:] / size)) ** -2
 
         order = 3 * size // 2  # Gauss's rule is then exact for a product of three series

@@ -77,8 +77,8 @@ def laguerre_series(function, unit, size):
 @pytest.mark.parametrize("size", [128, 384])  # by matrices, and by transforms
 def test_laguerre_kernel_equals_equation_15_and_conserves(size, equation_15):
     unit, series_of = 0.3, basis(size)
-    series = laguerre_series(density, unit, size)
-    (players, chips), modes = series_of.moments @ series, series_of.to_modes(series)
+    modes = series_of.to_modes(laguerre_series(density, unit, size))
+    players, chips = 1.75 / unit, 3.125 / unit**2
     once, twice = series_of.kernel(np.array([modes, 2 * modes])) / players
     assert twice == pytest.approx(4 * once, abs=1e-13)
     # The modes leave out the series' mean, which is known because its last terms vanish.
@@ -87,8 +87,9 @@ def test_laguerre_kernel_equals_equation_15_and_conserves(size, equation_15):
     x = np.array([0.0, 0.4, 1.2, 2.8, 6.0])
     values = after @ laguerre_functions(x / unit, size)
     assert values == pytest.approx(equation_15(x), abs=1e-9)
-    assert series_of.moments[0] @ after == pytest.approx(0.75 * players, rel=1e-11)
-    assert series_of.moments[1] @ after == pytest.approx(chips, rel=1e-9)
+    weights = 2 * (-1) ** np.arange(size) * series_of.taper
+    assert weights @ after == pytest.approx(0.75 * players, rel=1e-11)
+    assert weights * (4 * np.arange(size) + 2) @ after == pytest.approx(chips, rel=1e-9)
 
 
 @pytest.mark.parametrize(("size", "new_size", "factor"), [(128, 96, 1.5), (256, 384, 0.7)])

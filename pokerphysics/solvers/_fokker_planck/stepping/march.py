@@ -8,7 +8,7 @@ from dataclasses import replace
 from pokerphysics._errors import ConvergenceError
 from pokerphysics.solvers._fokker_planck.grid import Method
 from pokerphysics.solvers._fokker_planck.problem import Moment, Problem
-from pokerphysics.solvers._fokker_planck.scales import Scales, Totals, measure, strength
+from pokerphysics.solvers._fokker_planck.scales import Scales, Totals, Unresolved, measure, strength
 from pokerphysics.solvers._fokker_planck.spectral import LaguerreGrid
 from pokerphysics.solvers._fokker_planck.stepping import exponential
 from pokerphysics.solvers._fokker_planck.stepping.cell_step import CellStep
@@ -19,8 +19,10 @@ from pokerphysics.solvers._fokker_planck.stepping.step import State, Step
 _MAX_ATTEMPTS = 20_000
 _MAX_FIPY_ATTEMPTS = 1000  # FiPy's assembly makes a step a hundred times as slow
 _LOOKS = 200  # at an extra_term, over the time that is solved for
-_LONGEST = 2.0  # a step, in the time in which the terms change a mean stack by its own size
-_WIDEST = 0.8  # what its small pots may add to the spread of the stacks, in mean stacks
+_LONGEST = 2.4  # a step, in the time in which the terms change a mean stack by its own size
+_WIDEST = 1.0  # what its small pots may add to the spread of the stacks, in mean stacks
+_STILL = 1.03  # a step whose duels stretch the tail by less than this needs no room for it
+_INSTANT = 1e-6  # of the usual first step
 _MORE_ROOM = 1.5  # the factor by which a grid that overflowed is lengthened
 _FORGETTING = 0.8  # the power of that margin that is kept after each good step
 
@@ -50,7 +52,13 @@ def march(problem: Problem, state: State, until: float) -> Iterator[tuple[Step, 
         stop = min(until, problem.breaks[bisect_right(problem.breaks, state.time)])
         now = problem.at(state.time, state.mean_stack)
         end, scales = _plan(problem, state, now, control, length, stop, margin)
-        grid, modes = state.grid.adapted(state.modes, scales, now)
+        try:
+            grid, modes = state.grid.adapted(state.modes, scales, now)
+        except Unresolved:
+            if scales.growth < _STILL:
+                raise
+            length = (end - state.time) / 2  # a shorter step needs a shorter grid
+            continue
         origin = state if grid is state.grid else replace(state, grid=grid, modes=modes)
         step = take_step(problem, origin, end)
         error = step.error()
@@ -126,6 +134,7 @@ def _first_length(problem: Problem, state: State, control: StepController) -> fl
     # That pace says nothing of a time by which the blind has soared.
     while length < ideal and problem.tournament.blind_at(state.time + length) < 1.5 * moment.blind:
         length *= 2
+    # While a spike rings, only the end of a step is good. A mere instant leaves it as it was.
     if problem.first_output > state.time:
-        length = min(length, problem.first_output - state.time)
+        length = min(length, max(problem.first_output - state.time, _INSTANT * ideal))
     return min(ideal, length)
