@@ -13,8 +13,8 @@ PLOT = "docs/images/fokker-planck-error-against-time.png"
 # The settings that just reach an error of 1e-4, and of 1e-5.
 SCRIPT = {1: (90, 10_000, 300), 10: (300, 13_000, 950)}
 PY_PDE = {1: (56, 10_000, 1e-3), 10: (190, 13_000, 1e-5)}
-FIPY = {1: 8e-4, 10: 5e-5}
-SPECTRAL = {1: 6e-4, 10: 7e-5}
+FIPY = {1: 6e-4, 10: 5e-5}
+SPECTRAL = {1: 1e-2, 10: 3e-4}
 
 
 def scored(solve) -> Job:

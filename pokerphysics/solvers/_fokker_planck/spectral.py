@@ -11,7 +11,7 @@ from pokerphysics.solvers._fokker_planck.problem import Moment, Problem
 from pokerphysics.solvers._fokker_planck.scales import Scales
 from pokerphysics.solvers._kernels.laguerre import basis, passband, stretch
 
-_SIZES = (48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
+_SIZES = (64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
 _HEADROOM = 1.6  # a new grid reaches this much further than it must, so that it lasts some steps
 _MARGIN = 1.1  # a grid is kept while it reaches this much further
 _RUNGS = 8  # units lie on a ladder with so many rungs to a doubling, so that few stretches occur
@@ -139,7 +139,7 @@ def _terms(problem: Problem, scales: Scales, unit: float) -> float:
         width = min(scales.entry, scales.layer, stack)
         entrants = to_resolve(0.4 * tolerance**-0.25 / math.sqrt(scales.entry * width), stack)
     layer = min(scales.layer, scales.mean)
-    boundary = 15 + unit / layer * math.log(1 + layer / (scales.mean * tolerance))
+    boundary = unit / layer * math.log(1 + layer / (scales.mean * tolerance))
     return max(spikes, entrants, boundary)
 
 

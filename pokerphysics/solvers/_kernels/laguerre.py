@@ -19,7 +19,7 @@ from pokerphysics._types import Array
 
 _DOUBLING, _WINNING, _LOSING = formulas.kernel_weights()
 _RESCALE_EVERY = 32
-_MATRIX_UP_TO = 192  # a product with a matrix is quicker than a call to the fast transform
+_MATRIX_UP_TO = 128  # a product with a matrix is quicker than a call to the fast transform
 _TAPER = 0.5  # the width of the cut-off, in roots of the size
 
 Linear: TypeAlias = Callable[[Array], Array]

@@ -95,6 +95,16 @@ def test_rebuys_follow_the_exact_series_until_they_close(chance, method, toleran
     assert result.chip_error < 1e-10
 
 
+def test_rebuys_of_a_few_blinds_follow_the_exact_series():
+    """An entrant's series then ripples across zero, and those ripples must not buy in again."""
+    blinds, times = pp.ExponentialBlinds(1, 70), np.array([10.0, 25, 40, 56])
+    shallow = pp.Tournament(1000, 7, blinds, sigma=1.5, all_in_rate=0, terms=[pp.Rebuy(0.7, 56)])
+    k, tau = np.arange(1, 100)[:, None], 1.5**2 * 35 * np.expm1(times / 35)
+    left = 1000 * (1 - 0.3 * (0.7 ** (k - 1) * erfc(7 * k / np.sqrt(2 * tau))).sum(axis=0))
+    result = pp.solve_fokker_planck(shallow, times, method="spectral")
+    assert result.players_left == pytest.approx(left, rel=1e-6)
+
+
 def test_the_papers_terms_may_be_split_and_each_part_gets_its_share(method, tolerance):
     parts = model(pp.SmallPots(0.9), pp.Duel(0.004), sigma=1.2, all_in_rate=0.001)
     whole, split = (

@@ -6,6 +6,7 @@ import pytest
 from scipy.special import erf
 
 import pokerphysics as pp
+from pokerphysics import formulas
 from pokerphysics.solvers import LateEntry
 from pokerphysics.solvers._fokker_planck.assembly import import_fipy
 
@@ -71,6 +72,25 @@ def test_time_at_the_field_of_each_level_is_that_level():
 def test_an_instant_after_the_start_needs_no_finer_grid(reference, method, tolerance):
     result = pp.solve_fokker_planck(reference, [1e-9, 500], method=method)
     assert result.players_left == pytest.approx([10_000, 8442.895], rel=tolerance)
+
+
+@pytest.mark.parametrize("first", [5e-324, 1e-9, 1.0])
+def test_the_long_spectral_steps_are_accurate_throughout(first):
+    blinds, times = pp.ExponentialBlinds(1, 400), np.append(first, np.linspace(2, 2000, 500))
+    walk = pp.Tournament(10**6, 30, blinds, sigma=1, all_in_rate=0)
+    exact = 10**6 * formulas.survival(formulas.diffusion_time(times[1:], 1, 1, 400), 30)
+    result = pp.solve_fokker_planck(walk, times, method="spectral")
+    assert result.players_left == pytest.approx([10**6, *exact], rel=1e-6)
+
+
+def test_blinds_as_a_function_that_jumps_cost_no_more_steps_than_levels(method, tolerance):
+    levels = pp.LevelBlinds(1.03 ** np.array([0, 1, 12, 9, 40, 70, 100]), 77.7)
+    sheet, function = (
+        pp.solve_fokker_planck(pp.Tournament(500, 30, blinds, all_in_rate=0.01), 600, method=method)
+        for blinds in (levels, lambda time: levels(time))
+    )
+    assert function.players_left == pytest.approx(sheet.players_left, rel=tolerance / 2)
+    assert len(function._trajectory.steps) <= len(sheet._trajectory.steps) + 3
 
 
 def test_only_the_start(reference, method):

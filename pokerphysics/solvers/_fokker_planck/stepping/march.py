@@ -1,14 +1,20 @@
 """Adaptive steps in time, from one jump in the coefficients to the next, on a grid that adapts."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
 from pokerphysics._errors import ConvergenceError
 from pokerphysics.solvers._fokker_planck.grid import Method
-from pokerphysics.solvers._fokker_planck.problem import Moment, Problem
-from pokerphysics.solvers._fokker_planck.scales import Scales, Totals, Unresolved, measure, strength
+from pokerphysics.solvers._fokker_planck.problem import Problem
+from pokerphysics.solvers._fokker_planck.scales import (
+    Scales,
+    Strength,
+    Totals,
+    Unresolved,
+    measure,
+    strength,
+)
 from pokerphysics.solvers._fokker_planck.spectral import LaguerreGrid
 from pokerphysics.solvers._fokker_planck.stepping import exponential
 from pokerphysics.solvers._fokker_planck.stepping.cell_step import CellStep
@@ -49,9 +55,12 @@ def march(problem: Problem, state: State, until: float) -> Iterator[tuple[Step, 
     length = _first_length(problem, state, control)
     attempts = _MAX_FIPY_ATTEMPTS if problem.has_extra_term else _MAX_ATTEMPTS
     for _ in range(attempts):
-        stop = min(until, problem.breaks[bisect_right(problem.breaks, state.time)])
         now = problem.at(state.time, state.mean_stack)
-        end, scales = _plan(problem, state, now, control, length, stop, margin)
+        at_first = strength(now, state.mean_stack)
+        length = min(length, _LONGEST / at_first.pace(state.mean_stack))
+        horizon = min(until, state.time + control.stretch * length)
+        stop = min(until, problem.next_break(state.time, horizon))
+        end, scales = _plan(problem, state, at_first, control, length, stop, margin)
         try:
             grid, modes = state.grid.adapted(state.modes, scales, now)
         except Unresolved:
@@ -96,7 +105,7 @@ def march(problem: Problem, state: State, until: float) -> Iterator[tuple[Step, 
 def _plan(
     problem: Problem,
     state: State,
-    now: Moment,
+    at_first: Strength,
     control: StepController,
     length: float,
     stop: float,
@@ -105,8 +114,6 @@ def _plan(
     """The end of the next step, near enough for one grid to serve it, and that grid's scales."""
     time, mean = state.time, state.mean_stack
     totals = Totals(time, state.players, mean, state.diffusion_time, state.knockouts, state.entries)
-    at_first = strength(now, mean)
-    length = min(length, _LONGEST / at_first.pace(mean))
     while True:
         end = control.end(time, length, stop)
         scales = measure(problem, totals, at_first, end - time, margin)
