@@ -3,7 +3,7 @@
 Every contender plays whole tournaments at the paper's parameters and follows the chip leader. The
 error is the relative difference from the Fokker–Planck equation in the players left after t₀
 deals. It is mostly sampling noise, and for the baseline also its cruder moves between tables.
-Judge the two threads by wall time, without ``--cpu-time``.
+Judge the two threads and the first calls by wall time, without ``--cpu-time``.
 
 For the particles, the error is that of the players left against a lattice solver's value, with a σ
 that depends on the stack. It is the bias of the time step, give or take 0.0005 of noise.
@@ -11,6 +11,10 @@ that depends on the stack. It is the bias of the time step, give or take 0.0005 
 
 import dataclasses
 import math
+import os
+import subprocess
+import sys
+import tempfile
 from functools import partial
 
 import numpy as np
@@ -24,15 +28,18 @@ Q = math.sqrt(2 / ((SEATS - 1) * GROWTH_TIME))
 
 
 def comparisons(scale: int) -> list[Comparison]:
-    players, runs = 10_000 * scale, 10 if scale == 1 else 2
-    engines = Comparison(
-        f"{runs} tournaments of {players:,} players on one core",
-        [
-            Contender("card by card in Numba", partial(plain, players, runs)),
-            Contender("simulate, reference", partial(ours, players, runs, "reference")),
-            Contender("simulate, fast", partial(ours, players, runs)),
-        ],
-    )
+    players = 10_000 * scale
+    engines = [
+        Comparison(
+            f"{runs} tournaments of {field:,} players on one core",
+            [
+                Contender("card by card in Numba", partial(plain, field, runs)),
+                Contender("simulate, reference", partial(ours, field, runs, "reference")),
+                Contender("simulate, fast", partial(ours, field, runs)),
+            ],
+        )
+        for field, runs in ([(players, 10), (100, 100)] if scale == 1 else [(players, 2)])
+    ]
     many = 200 // scale
     cores = Comparison(
         f"{many} tournaments of {players:,} players",
@@ -48,7 +55,27 @@ def comparisons(scale: int) -> list[Comparison]:
         "60 runs of 10,000 particles",
         [Contender(f"step {step}", partial(particles, step)) for step in (0.01, 0.03, 0.1)],
     )
-    return [engines, cores, memory if scale == 10 else steps]
+    cold = Comparison(
+        "A new process with nothing compiled, to the end of one small tournament",
+        [
+            Contender(
+                "card by card in Numba",
+                partial(first_call, "play_plainly(100, np.random.default_rng(1))"),
+            ),
+            Contender("simulate", partial(first_call, "pp.simulate(tournament(100), 1)")),
+        ],
+    )
+    return [*engines, cores, *([memory] if scale == 10 else [steps, cold])]
+
+
+def first_call(statement: str) -> Job:
+    command = [sys.executable, "-c", f"from {__name__} import *; {statement}"]
+
+    def job() -> None:
+        with tempfile.TemporaryDirectory() as empty:
+            subprocess.run(command, env={**os.environ, "NUMBA_CACHE_DIR": empty}, check=True)
+
+    return job
 
 
 def particles(step: float) -> Job:

@@ -1,5 +1,6 @@
 """The decorator for compiled code, on small modules of its own."""
 
+import gc
 import importlib
 import sys
 from pathlib import Path
@@ -64,3 +65,11 @@ def test_it_works_where_no_cache_can_be_written(load, tmp_path, monkeypatch):
         monkeypatch.setenv(variable, str(blocker))
     scaled = load(2)
     assert (scaled(5), scaled.stats.cache_path) == (10, None)
+
+
+def test_a_step_becomes_machine_code_only_in_its_caller():
+    """Otherwise Numba has changed, and compiling takes longer than it needs to."""
+    double = _jit.inline(lambda x: 2 * x)
+    assert numba.njit(lambda x: double(x) + 1, pipeline_class=_jit._Compiler)(3) == 7
+    assert "define available_externally" in double.inspect_llvm(double.signatures[0])
+    assert gc.isenabled()

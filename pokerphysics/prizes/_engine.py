@@ -17,7 +17,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from pokerphysics._jit import jit
+from pokerphysics._jit import inline, jit
 from pokerphysics._types import Array
 
 STEP = 0.5
@@ -66,16 +66,6 @@ class _Room(NamedTuple):
     history: Array  # by run, level and seat
 
 
-# These allocate nothing, so they can skip the counting of references.
-_part = jit(
-    forceinline=True,
-    error_model="numpy",
-    _nrt=False,
-    no_cpython_wrapper=True,
-    no_cfunc_wrapper=True,
-)
-
-
 @jit
 def play(
     first: Array,
@@ -103,7 +93,7 @@ def play(
     return rebuys
 
 
-@_part
+@inline
 def _run(room: _Room, first: Array, levels: NDArray[np.void], pace: float, rng: Generator) -> None:
     now = room.now
     now.time = now.chips = now.left = now.entered = now.rebuys = 0
@@ -128,12 +118,12 @@ def _run(room: _Room, first: Array, levels: NDArray[np.void], pace: float, rng: 
             room.history[now.run, index, seat] = room.stacks[seat]
 
 
-@_part
+@inline
 def _buys(room: _Room, seat: int, chance: float, rng: Generator) -> bool:
     return rng.random() < chance and (room.rules.first_buys or room.players[seat] > 0)
 
 
-@_part
+@inline
 def _step_to_next_event(room: _Room, end: float, rng: Generator) -> None:
     """One step of a small field."""
     now, stacks, moves = room.now, room.stacks, room.moves
@@ -168,7 +158,7 @@ def _step_to_next_event(room: _Room, end: float, rng: Generator) -> None:
         _take_event(room, event, rng)
 
 
-@_part
+@inline
 def _step_crowd(room: _Room, end: float, rng: Generator) -> None:
     """One step of a large field."""
     now, step = room.now, room.rules.step
@@ -195,7 +185,7 @@ def _step_crowd(room: _Room, end: float, rng: Generator) -> None:
     _take_events(room, start + span / 2, now.time, rng)
 
 
-@_part
+@inline
 def _shorter_than(room: _Room, chips: float) -> int:
     count = 0
     for seat in range(room.now.left):
@@ -203,7 +193,7 @@ def _shorter_than(room: _Room, chips: float) -> int:
     return count
 
 
-@_part
+@inline
 def _variance_rate(room: _Room) -> float:
     """The variance that small pots give a stack in a unit of time."""
     now = room.now
@@ -211,7 +201,7 @@ def _variance_rate(room: _Room) -> float:
     return float((now.spread * unit) ** 2) if now.left > 1 else 0.0
 
 
-@_part
+@inline
 def _draw_moves(room: _Room, variance: float, rng: Generator) -> tuple[int, float]:
     """Draw `moves`, and `ruins` as parts of the step. Return the first's seat (or −1) and part."""
     left, moves = room.now.left, room.moves
@@ -235,7 +225,7 @@ def _draw_moves(room: _Room, variance: float, rng: Generator) -> tuple[int, floa
     return ruined, earliest
 
 
-@_part
+@inline
 def _first_passage(before: float, after: float, variance: float, rng: Generator) -> float:
     """The part φ of a step after which a bridge from `before` to ±`after` first touches zero.
 
@@ -247,7 +237,7 @@ def _first_passage(before: float, after: float, variance: float, rng: Generator)
     return before / (before + (after / root if rng.random() * (1 + root) < 1 else after * root))
 
 
-@_part
+@inline
 def _settle(room: _Room, start: float, span: float, rng: Generator) -> None:
     """Deal with the step's ruins. What a player won or lost once out goes to the rest, equally."""
     now, stacks = room.now, room.stacks
@@ -266,7 +256,7 @@ def _settle(room: _Room, start: float, span: float, rng: Generator) -> None:
             stacks[seat] += unowned / now.left
 
 
-@_part
+@inline
 def _stays(room: _Room, seat: int, time: float, rng: Generator) -> bool:
     """Let a ruined player rebuy, or else give the seat to the player in the last one."""
     now = room.now
@@ -281,7 +271,7 @@ def _stays(room: _Room, seat: int, time: float, rng: Generator) -> bool:
     return False
 
 
-@_part
+@inline
 def _next_event(room: _Room, time: float, rng: Generator) -> float:
     """The time of the next entry or all-in. All-ins have no memory, so each call draws afresh."""
     now, entry = room.now, float(room.entries[room.now.entered])
@@ -290,7 +280,7 @@ def _next_event(room: _Room, time: float, rng: Generator) -> float:
     return min(entry, time + rng.standard_exponential() / float(now.all_in_rate * now.left / 2))
 
 
-@_part
+@inline
 def _take_events(room: _Room, start: float, end: float, rng: Generator) -> None:
     time = _next_event(room, start, rng)
     while time <= end:
@@ -298,7 +288,7 @@ def _take_events(room: _Room, start: float, end: float, rng: Generator) -> None:
         time = _next_event(room, time, rng)
 
 
-@_part
+@inline
 def _take_event(room: _Room, time: float, rng: Generator) -> None:
     """Seat the entrant who is due at `time`, or if there is none play an all-in."""
     left, stacks = room.now.left, room.stacks
@@ -315,7 +305,7 @@ def _take_event(room: _Room, time: float, rng: Generator) -> None:
         _stays(room, loser, time, rng)
 
 
-@_part
+@inline
 def _seat(room: _Room, chips: float) -> None:
     now = room.now
     room.stacks[now.left], room.players[now.left] = chips, now.entered

@@ -1,4 +1,5 @@
 import dataclasses
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ def replay():
 
     def start(tournament, method, seed=1, q=None, evaluation=None):
         rules = make_rules(tournament, q, evaluation)
-        law = alias.tabulate(outcomes.betting_odds(rules))
+        laws, by_cards = alias.tabulate(outcomes.betting_odds(rules)), method == "reference" or None
         none = np.zeros(0, np.int64)
 
         def after(deals, run=0):
@@ -23,8 +24,14 @@ def replay():
             has_led = np.zeros(rules.players, np.int64)
             observer = play.Observer(none, has_led, np.zeros(10), np.zeros(2))
             cut_short, log = rules._replace(max_deals=deals), empty_log(1, 0, none)
-            play.play_batch(room, cut_short, law, method == "fast", observer, log, stream)
-            return room
+            play.play_batch(room, cut_short, laws, by_cards, observer, log, stream)
+            return SimpleNamespace(
+                stacks=room.tables["stacks"],
+                players=room.players[room.tables["number"]],
+                sizes=room.tables["seated"],
+                blinders=room.tables["blinder"],
+                rng=np.array(room.dealer.rng.tolist(), np.uint64),
+            )
 
         return after
 

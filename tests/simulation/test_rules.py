@@ -111,6 +111,7 @@ def test_decimal_chips_leave_no_dust(method):
     [
         ([5, 5, 0], [0.2, 0.4, 0.9], [0, 10, 0]),  # a folded card wins nothing
         ([1, 0, 0], [0.1, 0.4, 0.9], [1, 0, 0]),  # the blinder gets the blind back
+        ([0, 1, 0], [0.5, 0.0, 0.0], [0, 1, 0]),  # even with the lowest card of all
         ([2, 9, 5], [0.9, 0.3, 0.8], [6, 4, 6]),  # a main pot, a side pot and an unmatched bet
         ([2, 9, 5], [0.9, 0.8, 0.3], [6, 10, 0]),
         ([2, 9, 5], [0.1, 0.3, 0.8], [0, 4, 12]),
@@ -118,13 +119,13 @@ def test_decimal_chips_leave_no_dust(method):
 )
 def test_side_pots(bets, cards, winnings):
     stacks = np.array(bets, float)
-    reference.showdown.py_func(stacks, np.array(bets, float), np.array(cards), 3)
+    reference.showdown.py_func(stacks, np.array(bets, float), np.array(cards))
     assert stacks.tolist() == winnings
 
 
 def test_the_generator_is_numpys_sfc64_and_a_quiet_deal_takes_one_word(replay):
     generator = np.random.SFC64()
-    start = random.streams(7, range(5))[3]
+    start = random.streams(7, range(5))[3:4].view(np.uint64)
     generator.state = {**generator.state, "state": {"state": start}}
     generator.random_raw(20)
     room = replay(Tournament(10, 1000, LevelBlinds([1], 1)), "fast", seed=7, q=0)(20, run=3)
@@ -133,4 +134,5 @@ def test_the_generator_is_numpys_sfc64_and_a_quiet_deal_takes_one_word(replay):
 
 def test_no_two_runs_or_seeds_share_a_stream():
     words = np.concatenate([random.streams(seed, range(1000)) for seed in range(10)])
+    words = words.view(np.uint64)
     assert np.unique(words).size == words.size

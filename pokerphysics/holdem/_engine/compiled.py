@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._jit import jit
+from pokerphysics._jit import inline
 from pokerphysics._types import Array
 from pokerphysics.holdem import _evaluator
 from pokerphysics.holdem._cards import COMBO_CARDS, COMBO_MASKS, COMBO_OF_CARDS, SUIT_BITS, Integers
@@ -21,11 +21,7 @@ Indices: TypeAlias = NDArray[np.uint16]
 UNIT = 1 << 52  # a weight of 1 as an integer; 1,326 of them still fit in 63 bits
 HANDS_PER_CALL = 5_000_000  # a loop then returns, so that progress shows and Ctrl-C is heard
 
-# Without reference counts the sampler is nearly twice as fast; no public option of Numba does that.
-outer = jit(_nrt=False, no_cfunc_wrapper=True)
-inner = jit(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
-
-look_up = inner(_evaluator.look_up)
+look_up = inline(_evaluator.look_up)
 
 
 class Holes(NamedTuple):
@@ -52,7 +48,7 @@ def weight_by_card(weights: Integers) -> Integers:
     return np.asarray(np.where(COMBO_OF_CARDS >= 0, weights[:, COMBO_OF_CARDS], 0).sum(axis=2))
 
 
-@inner
+@inline
 def read_board(table: Tables, board: int) -> tuple[int, int]:
     """The key of five cards, and the shift to the only suit that could make a flush."""
     key = shift = 0
@@ -65,14 +61,14 @@ def read_board(table: Tables, board: int) -> tuple[int, int]:
     return key, shift
 
 
-@inner
+@inline
 def with_flush(table: Tables, unsuited: int, cards: int, shift: int) -> np.uint16:
     """The better of a strength and of the flush that the cards have in the suit at `shift`."""
     flush = table.flush[cards >> shift & SUIT_BITS]
     return np.uint16(flush if flush > unsuited else unsuited)
 
 
-@inner
+@inline
 def settle(values: Indices, rows: Indices, weight: float, tally: Array) -> None:
     """Tally a showdown of hands of these strengths, in which only the best share the pot."""
     best = sharers = 0

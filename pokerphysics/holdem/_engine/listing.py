@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pokerphysics._jit import inline, outer
 from pokerphysics._types import Array
 from pokerphysics.holdem._cards import COMBOS, SUIT_BITS, Integers
 from pokerphysics.holdem._engine.compiled import (
     HANDS_PER_CALL,
     Holes,
     Indices,
-    inner,
     look_up,
-    outer,
     settle,
     with_flush,
 )
@@ -84,7 +83,7 @@ def _settle_deals(
                 space.boards[p, 0, k] = 0
 
 
-@inner
+@inline
 def _longest(holes: Holes, combos: Indices, suit: int) -> int:
     """The most cards of a suit that any of the combos has."""
     most = 0
@@ -95,13 +94,13 @@ def _longest(holes: Holes, combos: Indices, suit: int) -> int:
     return most
 
 
-@inner
+@inline
 def _count_left(cards: int, left: Integers) -> None:
     for rank in range(13):
         left[rank] = (cards >> rank & _DEUCES) * _DEUCES >> 39 & 7  # adds the four suits' bits
 
 
-@inner
+@inline
 def _settle_section(
     table: Tables, holes: Holes, patterns: Patterns, section: int, used: int, space: Showdown
 ) -> None:

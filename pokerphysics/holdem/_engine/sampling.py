@@ -10,15 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pokerphysics._errors import ConvergenceError
+from pokerphysics._jit import inline, outer
 from pokerphysics._types import Array
 from pokerphysics.holdem._cards import COMBO_OF_CARDS, COMBOS, Integers
 from pokerphysics.holdem._engine.compiled import (
     UNIT,
     Holes,
     Indices,
-    inner,
     look_up,
-    outer,
     read_board,
     settle,
     weight_by_card,
@@ -123,7 +122,7 @@ def _sample(
         settle(dealer.values, dealer.dealt, weight * weight, squares)
 
 
-@inner
+@inline
 def _free_weight(dealer: Dealer, cards: Indices, p: int) -> int:
     """The weight of player p's combos that share no card with the earlier players' hands."""
     free: int = dealer.totals[p]
@@ -136,7 +135,7 @@ def _free_weight(dealer: Dealer, cards: Indices, p: int) -> int:
     return free
 
 
-@inner
+@inline
 def _draw(
     dealer: Dealer, masks: Integers, p: int, used: int, free: int, random: np.random.Generator
 ) -> int:

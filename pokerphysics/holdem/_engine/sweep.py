@@ -9,15 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pokerphysics._jit import inline, outer
 from pokerphysics._types import Array
 from pokerphysics.holdem._cards import COMBO_CARDS, COMBOS, Integers
 from pokerphysics.holdem._engine.compiled import (
     HANDS_PER_CALL,
     Holes,
     Indices,
-    inner,
     look_up,
-    outer,
     read_board,
     weight_by_card,
     whole,
@@ -88,7 +87,7 @@ def _sweep_boards(
         _sweep(space, levels, holes.cards, weights, copies[b], sums)
 
 
-@inner
+@inline
 def _sort(table: Tables, board: int, holes: Holes, space: Buckets) -> int:
     """Put each live combo in the bucket of its strength, and return the number of buckets."""
     first, following, levels, _ = space
@@ -111,7 +110,7 @@ def _sort(table: Tables, board: int, holes: Holes, space: Buckets) -> int:
     return count
 
 
-@inner
+@inline
 def _sweep(
     space: Buckets, count: int, cards: Indices, weights: Integers, copies: float, sums: Array
 ) -> None:

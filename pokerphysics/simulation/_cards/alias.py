@@ -1,48 +1,48 @@
 """The outcomes of a deal, laid out so that one random word picks one of them (Walker's method)."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerphysics._jit import inline
 from pokerphysics._types import Array
-from pokerphysics.simulation._cards.inline import inline
+from pokerphysics.simulation._cards.memory import record
 from pokerphysics.simulation._cards.outcomes import Odds, gains, list_outcomes
-from pokerphysics.simulation._cards.random import Words, step
+from pokerphysics.simulation._cards.random import Rng, Words, step
 from pokerphysics.simulation._cards.vectors import LANES
 
 _COLUMNS = 2**12
 _LOW_BITS = np.uint64(_COLUMNS - 1)
 
 
-class Law(NamedTuple):
-    """The law of a deal. Each array is indexed by the size of the table first."""
-
-    aliases: Words
-    """A column's chance of keeping its own outcome in the high bits, and its alias in the low."""
-    gains: NDArray[np.int8]
-    """An outcome's gains by turn, repeated so that a slice starts at any seat."""
-    details: NDArray[np.int16]
-    """An outcome's kind, bettors, top and caller."""
+Outcome: TypeAlias = Any
+_OUTCOME = record(kind=np.int16, bettors=np.int16, top=np.int16, caller=np.int16)  # as in Outcomes
+Law: TypeAlias = Any
+"""The law of a deal at a table of one size."""
+_LAW = record(
+    # A column's chance of keeping its own outcome in the high bits, and its alias in the low.
+    aliases=(np.uint64, _COLUMNS),
+    # An outcome's gains by turn, repeated so that a slice starts at any seat.
+    gains=(np.int8, (_COLUMNS, 2 * LANES)),
+    outcomes=(_OUTCOME, _COLUMNS),
+    next_seat=(np.int8, LANES),  # quicker to look up than to work out
+)
 
 
 @lru_cache(maxsize=8)
-def tabulate(odds: Odds) -> Law:
+def tabulate(odds: Odds) -> NDArray[Law]:
     """The law for every size of table."""
-    shape = (len(odds.entry) + 1, _COLUMNS)
-    law = Law(
-        np.zeros(shape, np.uint64),
-        np.zeros((*shape, 2 * LANES), np.int8),
-        np.zeros((*shape, 4), np.int16),
-    )
-    for size in range(2, shape[0]):
-        outcomes = list_outcomes(odds, size)
+    laws = np.zeros(len(odds.entry) + 1, _LAW)
+    for size in range(2, laws.size):
+        law, outcomes = laws[size], list_outcomes(odds, size)
         count = outcomes.probability.size
-        law.aliases[size] = alias_table(outcomes.probability)
-        law.gains[size, :count] = gains(outcomes, size)[:, np.arange(2 * LANES) % size]
-        law.details[size, :count] = np.transpose(outcomes[1:])
-    return law
+        law.aliases = alias_table(outcomes.probability)
+        law.gains[:count] = gains(outcomes, size)[:, np.arange(2 * LANES) % size]
+        law.outcomes[:count] = np.rec.fromarrays(outcomes[1:], _OUTCOME)
+        law.next_seat = (np.arange(LANES) + 1) % size
+    return laws
 
 
 def alias_table(probabilities: Array) -> Words:
@@ -61,12 +61,12 @@ def alias_table(probabilities: Array) -> Words:
 
 
 @inline
-def draw_outcomes(aliases: Words, state: Words, outcomes: NDArray[np.uint16]) -> None:
+def draw_outcomes(aliases: Words, rng: Rng, outcomes: NDArray[np.uint16]) -> None:
     """Fill `outcomes`. The low bits of a random word choose a column; the rest toss its coin."""
-    a, b, c, counter = state[0], state[1], state[2], state[3]
+    a, b, c, counter = rng.a, rng.b, rng.c, rng.counter
     for i in range(outcomes.size):
         word, a, b, c, counter = step(a, b, c, counter)
         column = word & _LOW_BITS
         entry = aliases[column]
         outcomes[i] = (word if word | _LOW_BITS < entry else entry) & _LOW_BITS
-    state[0], state[1], state[2], state[3] = a, b, c, counter
+    rng.a, rng.b, rng.c, rng.counter = a, b, c, counter

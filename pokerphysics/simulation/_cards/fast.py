@@ -5,35 +5,36 @@ or a short stack needs more; the cards that matter then are drawn given the outc
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pokerphysics.simulation._cards.alias import Law, draw_outcomes
-from pokerphysics.simulation._cards.inline import ZERO, inline
+from pokerphysics._jit import ZERO, inline
+from pokerphysics.simulation._cards.alias import Law, Outcome, draw_outcomes
 from pokerphysics.simulation._cards.outcomes import CALLED, SMALL_POT
-from pokerphysics.simulation._cards.random import uniform
+from pokerphysics.simulation._cards.random import Rng, uniform
 from pokerphysics.simulation._cards.reference import bets_blind, showdown
-from pokerphysics.simulation._cards.room import Room, seat_after
+from pokerphysics.simulation._cards.room import Dealer, Room, Table, pass_blind, seat_at
 from pokerphysics.simulation._cards.rules import Rules
-from pokerphysics.simulation._cards.vectors import add_gains, all_between
+from pokerphysics.simulation._cards.vectors import LANES, add_gains, all_between, likely
 
 
 @inline
-def deal_by_outcomes(room: Room, rules: Rules, law: Law, blind: float, large: float) -> int:
+def deal_by_outcomes(
+    room: Room, rules: Rules, laws: NDArray[Law], blind: float, large: float
+) -> int:
     """Play one deal at every table, list the eventful tables and count them.
 
     A table is eventful if it needs a showdown, or if one of its stacks may reach `large`.
     """
-    eventful = ZERO
-    for size in range(room.sizes[0], max(room.sizes[0] - 2, 1), -1):
-        eventful = _pay_quiet_tables(room, law, size, blind, large - (size - 1) * blind, eventful)
+    eventful, longest, at_least = ZERO, room.tables[0].seated, room.dealer.at_least
+    for size in range(longest, longest - 2 if longest > 2 else 1, -1):
+        high = large - (size - 1) * blind
+        eventful = _pay_quiet_tables(room, laws[size], size, blind, high, eventful)
     for event in range(eventful):
-        table = room.eventful[event]
-        size, stacks, outcome = room.sizes[table], room.stacks[table], room.outcomes[table]
-        if not _is_called(outcome, size) and all_between(stacks, blind, np.inf):
-            add_gains(stacks, law.gains[size, outcome], size - room.blinders[table], blind)
-        else:
-            _play_out(room, rules, law, table, blind)
-    if room.at_least[1] > room.at_least[2]:  # a player alone at a table may yet be the leader
-        room.eventful[eventful] = room.at_least[2]
+        index = room.eventful[event]
+        table, outcome = room.tables[index], room.outcomes[index]
+        _play_event(table, room.dealer, rules, laws[table.seated], outcome, blind)
+    if at_least[1] > at_least[2]:  # a player alone at a table may yet be the leader
+        room.eventful[eventful] = at_least[2]
         eventful += 1
     return eventful
 
@@ -43,13 +44,16 @@ def _pay_quiet_tables(
     room: Room, law: Law, size: int, blind: float, high: float, eventful: int
 ) -> int:
     """The hot loop, over the tables of one size. It lists the eventful tables and leaves them."""
-    first, end = room.at_least[size + 1], room.at_least[size]
-    outcomes, blinders = room.outcomes[first:end], room.blinders[first:end]
-    stacks, gains = room.stacks[first:end], law.gains[size]
-    draw_outcomes(law.aliases[size], room.rng, outcomes)
+    first, end = room.dealer.at_least[size + 1], room.dealer.at_least[size]
+    tables, outcomes = room.tables[first:end], room.outcomes[first:end]
+    draw_outcomes(law.aliases, room.dealer.rng, outcomes)
+    called = size * (size - 1) // 2  # the first outcomes: an all-in for each pair of players
     for i in range(outcomes.size):
-        if not _is_called(outcomes[i], size) and all_between(stacks[i], blind, high):
-            add_gains(stacks[i], gains[outcomes[i]], size - blinders[i], blind)
+        table, outcome = tables[i], outcomes[i]
+        if likely(outcome >= called) and likely(all_between(table.stacks, blind, high)):
+            blinder = np.uint32(table.blinder)  # unsigned, to spare the test for a negative index
+            add_gains(table.stacks, law.gains[outcome], size - blinder, blind)
+            table.blinder = law.next_seat[blinder]
         else:
             room.eventful[eventful] = first + i
             eventful += 1
@@ -57,65 +61,80 @@ def _pay_quiet_tables(
 
 
 @inline
-def _is_called(outcome: int, size: int) -> bool:
-    """The first outcomes are the called all-ins, one for each pair of players."""
-    return outcome < size * (size - 1) // 2
+def _play_event(
+    table: Table, dealer: Dealer, rules: Rules, law: Law, number: int, blind: float
+) -> None:
+    """Play the outcome with this number. It needs no showdown if its winner takes every bet."""
+    stacks, outcome = table.stacks, law.outcomes[number]
+    top = seat_at(table, outcome.top)
+    if outcome.kind == CALLED or stacks[top] < blind:
+        _play_out(table, dealer, rules, outcome, top, blind)
+    else:
+        short = not all_between(stacks, blind, np.inf)
+        add_gains(stacks, law.gains[number], table.seated - table.blinder, blind)
+        if short:
+            uniform(dealer.rng)  # the winner's card, which is part of a seed's stream
+            unpaid = 0.0
+            for seat in range(LANES):  # a player who had less than the blind bet only that
+                debt = max(0.0, -stacks[seat])
+                stacks[seat] += debt
+                unpaid += debt
+            stacks[top] -= unpaid
+    pass_blind(table)
 
 
 @inline
-def _play_out(room: Room, rules: Rules, law: Law, table: int, blind: float) -> None:
-    """Turn an outcome into bets and cards, and hold the showdown."""
-    stacks, cards, bets = room.stacks[table], room.cards, room.bets
-    size, blinder = room.sizes[table], room.blinders[table]
-    details = law.details[size, room.outcomes[table]]
-    kind, bettors, top, caller = details[0], details[1], details[2], details[3]
-    if kind == CALLED:
-        bettors = _draw_bettors(room, rules, top)
+def _play_out(
+    table: Table, dealer: Dealer, rules: Rules, outcome: Outcome, top: int, blind: float
+) -> None:
+    """Turn an outcome into bets and cards, and hold the showdown. `top` is a seat."""
+    stacks, cards, bets, rng = table.stacks, dealer.cards, dealer.bets, dealer.rng
+    size, kind = table.seated, outcome.kind
+    bettors = _draw_bettors(rng, rules, outcome.top) if kind == CALLED else outcome.bettors
     for turn in range(size):
-        seat = seat_after(blinder, turn, size)
+        seat = seat_at(table, turn)
         bets[seat], cards[seat] = min(blind, stacks[seat]) * (bettors >> turn & 1), 0.0
-    best = seat_after(blinder, top, size)
-    if stacks[best] < blind:  # there is a side pot that low cards may win
-        _draw_low_cards(room, rules, table, bettors, best if kind == SMALL_POT else -1)
+    if stacks[top] < blind:  # there is a side pot that low cards may win
+        _draw_low_cards(table, dealer, rules, bettors, top if kind == SMALL_POT else -1)
     # Only the order of the cards matters, so high cards are drawn from [1, 2).
-    cards[best] = 1 + uniform(room.rng)
+    cards[top] = 1 + uniform(rng)
     if kind != SMALL_POT:
-        bets[best] = stacks[best]
+        bets[top] = stacks[top]
     if kind == CALLED:
-        room.all_ins[table] = 1
-        for turn in range(caller, size + 1):
-            if turn == caller or uniform(room.rng) < rules.q:
-                seat = seat_after(blinder, turn, size)
-                bets[seat] = min(max(stacks[best], blind), stacks[seat])
-                cards[seat] = 1 + uniform(room.rng)
-                room.all_ins[table] += 1
-    showdown(stacks, bets, cards, size)
+        table.all_ins, stake = 1, max(stacks[top], blind)
+        for turn in range(outcome.caller, size + 1):
+            if turn == outcome.caller or uniform(rng) < rules.q:
+                seat = seat_at(table, turn)
+                bets[seat], cards[seat] = min(stake, stacks[seat]), 1 + uniform(rng)
+                table.all_ins += 1
+    showdown(stacks, bets, cards)
 
 
 @inline
-def _draw_bettors(room: Room, rules: Rules, first_all_in: int) -> int:
+def _draw_bettors(rng: Rng, rules: Rules, first_all_in: int) -> int:
     """The turns that bet the blind before the first all-in, as bits. Their cards are low."""
     bettors = count = ZERO + 1
     for turn in range(1, first_all_in):
-        enters = bets_blind(room, rules, (1 - rules.q) * uniform(room.rng), count)
+        enters = bets_blind(rng, rules, (1 - rules.q) * uniform(rng), count)
         bettors |= enters << turn
         count += enters
     return bettors
 
 
 @inline
-def _draw_low_cards(room: Room, rules: Rules, table: int, bettors: int, winner: int) -> None:
+def _draw_low_cards(table: Table, dealer: Dealer, rules: Rules, bettors: int, winner: int) -> None:
     """Draw the bettors' cards given that they bet and that `winner`, unless −1, holds the best."""
-    size, blinder = room.sizes[table], room.blinders[table]
+    rng = dealer.rng
     while True:
-        count, best = ZERO, blinder
-        for turn in range(size):
+        count, best, highest = ZERO, -1, -1.0
+        for turn in range(table.seated):
             if bettors >> turn & 1:
-                seat = seat_after(blinder, turn, size)
-                room.cards[seat] = (1 - rules.q) * uniform(room.rng)
-                while not bets_blind(room, rules, room.cards[seat], count):
-                    room.cards[seat] = (1 - rules.q) * uniform(room.rng)
-                best = seat if room.cards[seat] > room.cards[best] else best
+                seat, card = seat_at(table, turn), (1 - rules.q) * uniform(rng)
+                while not bets_blind(rng, rules, card, count):
+                    card = (1 - rules.q) * uniform(rng)
+                dealer.cards[seat] = card
+                if card > highest:
+                    best, highest = seat, card
                 count += 1
         if winner < 0 or best == winner:
             return

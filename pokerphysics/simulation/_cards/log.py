@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerphysics._jit import ZERO, inline
 from pokerphysics._types import Array
-from pokerphysics.simulation._cards.inline import ZERO, inline
 from pokerphysics.simulation._cards.memory import unshared
-from pokerphysics.simulation._cards.room import Room, seat_after
+from pokerphysics.simulation._cards.room import Room, Table, seat_at
 from pokerphysics.simulation._cards.rules import MAX_DEALS
 from pokerphysics.simulation._cards.vectors import LANES, all_between
 
@@ -71,39 +71,40 @@ def find_leader(room: Room, eventful: int, leader: int, large: float) -> tuple[i
         best, most = _best_at(room, room.eventful[event], leader, best, most)
     if best < 0:  # the leader lost an all-in
         most = 0.0
-        for table in range(room.at_least[1]):
-            best, most = _best_at(room, table, leader, best, most)
+        for index in range(room.dealer.at_least[1]):
+            best, most = _best_at(room, index, leader, best, most)
     return best, most
 
 
 @inline
-def _best_at(room: Room, table: int, leader: int, best: int, most: float) -> tuple[int, float]:
-    if all_between(room.stacks[table], -1.0, most):
+def _best_at(room: Room, index: int, leader: int, best: int, most: float) -> tuple[int, float]:
+    table = room.tables[index]
+    if all_between(table.stacks, -1.0, most):
         return best, most
     for seat in range(LANES):
-        stack = room.stacks[table, seat]
+        stack = table.stacks[seat]
         if stack >= most:
-            player = room.players[table, seat]
+            player = room.players[table.number, seat]
             if stack > most or best < 0 or player == leader or (best != leader and player < best):
                 best, most = player, stack
     return best, most
 
 
 @inline
-def start_watching(room: Room, full: int, blind: float, before: Array) -> bool:
-    """Note the stacks at the first table, if it is full and has no short stack."""
+def start_watching(table: Table, full: int, blind: float, before: Array) -> bool:
+    """Note the stacks at a table. False if it is not full or has a short stack."""
     for seat in range(LANES):
-        before[seat] = room.stacks[0, seat]
-    return bool(room.sizes[0] == full and all_between(room.stacks[0], blind, np.inf))
+        before[seat] = table.stacks[seat]
+    return bool(table.seated == full and all_between(table.stacks, blind, np.inf))
 
 
 @inline
-def tally_gains(room: Room, blind: float, before: Array, tallies: Array) -> None:
+def tally_gains(table: Table, blind: float, before: Array, tallies: Array) -> None:
     """Add up the chips that moved at the watched table, in blinds, for σ²."""
-    size, blinder, squares, per_chip = room.sizes[0], room.blinders[0], 0.0, 1 / blind
-    for turn in range(size):
-        seat = seat_after(blinder, turn, size)
-        gain = (room.stacks[0, seat] - before[seat]) * per_chip
+    squares, per_chip = 0.0, 1 / blind
+    for turn in range(table.seated):
+        seat = seat_at(table, turn - 1 if turn else table.seated - 1)  # the blind has moved on
+        gain = (table.stacks[seat] - before[seat]) * per_chip
         tallies[FIRST_GAIN + turn] += gain
         squares += gain * gain
     tallies[SQUARES] += squares
@@ -113,10 +114,10 @@ def tally_gains(room: Room, blind: float, before: Array, tallies: Array) -> None
 @inline
 def tally_all_ins(room: Room, eventful: int, full: int, tallies: Array) -> None:
     """Count the players at full tables, and those of them in a called all-in."""
-    tallies[PLAYER_DEALS] += full * room.at_least[full]
+    tallies[PLAYER_DEALS] += full * room.dealer.at_least[full]
     for event in range(eventful):
-        if room.eventful[event] < room.at_least[full]:
-            tallies[ALL_INS] += room.all_ins[room.eventful[event]]
+        table = room.tables[room.eventful[event]]
+        tallies[ALL_INS] += table.all_ins * (table.seated == full)
 
 
 @inline
@@ -138,11 +139,12 @@ def take_snapshot(
     for earlier in range(index):
         start += targets[earlier]
     left, squares, most = 0, 0.0, 0.0
-    for table in range(room.at_least[1]):
-        for seat in range(room.sizes[table]):
-            x = room.stacks[table, seat] / mean
-            histogram[min(math.ceil(x * BINS_PER_MEAN) - 1, BINS)] += 1
-            if run < log.stacks.shape[0]:
+    for place in range(room.dealer.at_least[1]):
+        table = room.tables[place]
+        for seat in range(table.seated):
+            x = table.stacks[seat] / mean
+            histogram[math.ceil(min(x * BINS_PER_MEAN, BINS + 1.0)) - 1] += 1
+            if run < len(log.stacks):
                 log.stacks[run, start + left] = x
             left, squares, most = left + 1, squares + x * x, max(most, x)
     for column in range(BINS + 1):

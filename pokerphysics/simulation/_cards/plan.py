@@ -69,10 +69,10 @@ class Plan:
         log = empty_log(len(runs), sampled, self.targets)
         has_led = np.zeros(rules.players, np.int64)
         observer = Observer(self.targets, has_led, unshared(LANES), _writable(pulse))
-        law, fast = tabulate(self.odds), self.method == "fast"
+        laws, by_cards = tabulate(self.odds), self.method == "reference" or None
         room = empty_room(rules)
         with np.errstate(over="ignore"):  # under NUMBA_DISABLE_JIT=1, as random words wrap round
-            ended = play_batch(room, rules, law, fast, observer, log, streams(self.seed, runs))
+            ended = play_batch(room, rules, laws, by_cards, observer, log, streams(self.seed, runs))
         if ended:
             return summarise(log)
         if pulse[STOP]:

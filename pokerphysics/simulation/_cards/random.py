@@ -4,35 +4,39 @@ Compiled code can neither reseed a `numpy.random.Generator` nor keep its state i
 the fast engine needs both.
 """
 
-from typing import TypeAlias
+import math
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics.simulation._cards.inline import inline
+from pokerphysics._jit import inline
+from pokerphysics.simulation._cards.memory import record
 
 Words: TypeAlias = NDArray[np.uint64]
+Rng: TypeAlias = Any
+RNG = record(a=np.uint64, b=np.uint64, c=np.uint64, counter=np.uint64)
 
 
-def streams(seed: int, runs: range) -> Words:
+def streams(seed: int, runs: range) -> NDArray[Rng]:
     """The first state of each run's generator: block number `run` of Philox, keyed by the seed.
 
     So a run's numbers depend on the seed and on its own number alone.
     """
-    return np.random.Philox(seed, counter=runs.start).random_raw((len(runs), 4))
+    return np.random.Philox(seed, counter=runs.start).random_raw(4 * len(runs)).view(RNG)
 
 
 @inline
-def uniform(state: Words) -> float:
+def uniform(rng: Rng) -> float:
     """A number in [0, 1), from 53 random bits."""
-    word, state[0], state[1], state[2], state[3] = step(state[0], state[1], state[2], state[3])
+    word, rng.a, rng.b, rng.c, rng.counter = step(rng.a, rng.b, rng.c, rng.counter)
     return float(np.int64(word >> np.uint64(11))) * 2.0**-53
 
 
 @inline
-def below(state: Words, count: int) -> int:
+def below(rng: Rng, count: int) -> int:
     """One of 0, 1, …, count − 1."""
-    return int(uniform(state) * count)
+    return math.trunc(uniform(rng) * count)
 
 
 @inline

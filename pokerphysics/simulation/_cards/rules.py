@@ -22,7 +22,7 @@ MAX_PLAYERS = 10**7
 MAX_DEALS = 10**7
 _MAX_DEALS_OF_A_FUNCTION = 10**6
 _MAX_BLINDS_IN_PLAY = 1e11
-_CARD_CELLS = 10_000
+CARD_CELLS = 10_000
 
 
 class Rules(NamedTuple):
@@ -30,6 +30,8 @@ class Rules(NamedTuple):
 
     players: int
     seats: int
+    full: int
+    """The players at a full table: the seats, unless the field is smaller."""
     unit: float
     """The chips in one unit of `stack` and `blinds`."""
     stack: float
@@ -69,6 +71,7 @@ def make_rules(tournament: Tournament, q: float | None, evaluation: Evaluation |
     return Rules(
         players=players,
         seats=tournament.seats,
+        full=min(tournament.seats, players),
         unit=unit,
         stack=float(round(stack / unit)),
         blinds=np.rint(np.minimum(blinds, chips) / unit),
@@ -140,13 +143,13 @@ def _tabulated(evaluation: Evaluation | None, seats: int, q: float) -> Array:
     """e(c, n) at the middle of each cell of c. Row 0 is the blinder, who bets any card."""
     if evaluation is None:
         return np.empty((0, 0))
-    cards = ((np.arange(_CARD_CELLS) + 0.5) / _CARD_CELLS).tolist()
+    cards = ((np.arange(CARD_CELLS) + 0.5) / CARD_CELLS).tolist()
     wanted = "evaluation must be a function e(card, bets) that returns a probability from 0 to 1"
     try:
         rows = [[float(evaluation(card, bets)) for card in cards] for bets in range(1, seats)]
     except (ArithmeticError, TypeError, ValueError) as error:
         raise InputError(f"{wanted}; calling it failed: {error}") from error
-    table = np.array([[1.0] * _CARD_CELLS, *rows])
+    table = np.array([[1.0] * CARD_CELLS, *rows])
     for bets, cell in np.argwhere(~((table >= 0) & (table <= 1)))[:1]:
         raise InputError(f"{wanted}; e({cards[cell]:g}, {bets}) is {table[bets, cell]:g}")
     if q == 0 and not table[1].any():

@@ -22,7 +22,7 @@ def conclude(tournament: Tournament, plan: Plan, totals: Totals) -> Simulation:
     durations = runs[:, log.DURATION].astype(np.int64)
     points = int(np.searchsorted(log.TIMES, durations.max())) + 1
     peak = curves.mean[log.LEADER_RATIO].argmax()
-    full = min(tournament.seats, tournament.players)
+    full = plan.rules.full
     return Simulation(
         tournament=tournament,
         method=plan.method,

@@ -1,4 +1,4 @@
-"""Two operations on all the seats of a table at once, for compiled code.
+"""Two operations on all the seats of a table at once, and a hint, for the hot loop.
 
 Numba does not vectorise loops as short as a table. These are written on LLVM's portable vectors,
 which become a few SIMD instructions on any processor.
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pokerphysics._types import Array
 
 LANES = 10
+_PARTS = ((0, 4), (4, 4), (8, 2))  # the first seat and the width of each vector
 _INDEX = ir.IntType(32)
 
 
@@ -41,9 +42,9 @@ def all_between(_: Any, stacks: Any, low: Any, high: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         stacks, low, high = arguments
         first = _first_item(context, builder, signature.args[0], stacks)
-        head, *rest = (builder.load(_vector(builder, first, i, 4), align=8) for i in (0, 4, 6))
+        head, middle, tail = (builder.load(_vector(builder, first, *p), align=8) for p in _PARTS)
         least = most = head
-        for part in rest:
+        for part in middle, _lanes(builder, tail, 0, 1, 0, 1):
             least = builder.select(builder.fcmp_ordered("<", part, least), part, least)
             most = builder.select(builder.fcmp_ordered(">", part, most), part, most)
         outside = builder.or_(
@@ -58,23 +59,39 @@ def all_between(_: Any, stacks: Any, low: Any, high: Any) -> Any:
 
 @_intrinsic(_add_gains)
 def add_gains(_: Any, stacks: Any, gains: Any, start: Any, blind: Any) -> Any:
-    """Add to each stack its gain in blinds, read from `start` on."""
+    """Add to each stack its gain in blinds, read from `start` on.
+
+    It reads two bytes past the last gain, since four bytes load faster than two.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         stacks, gains, start, blind = arguments
         first_stack = _first_item(context, builder, signature.args[0], stacks)
         first_gain = builder.gep(_first_item(context, builder, signature.args[1], gains), [start])
-        parts = ((0, 4), (4, 4), (8, 2))
-        multiples = [builder.load(_vector(builder, first_gain, *part), align=1) for part in parts]
-        for (offset, width), multiple in zip(parts, multiples, strict=True):
+        multiples = [builder.load(_vector(builder, first_gain, i, 4), align=1) for i, _ in _PARTS]
+        for (offset, width), multiple in zip(_PARTS, multiples, strict=True):
             target = _vector(builder, first_stack, offset, width)
             old = builder.load(target, align=8)
-            factors = builder.sitofp(multiple, old.type), _repeated(builder, blind, width)
+            doubles = builder.sitofp(multiple, ir.VectorType(blind.type, 4))
+            factors = _lanes(builder, doubles, *range(width)), _repeated(builder, blind, width)
             change = builder.fmul(*factors, flags=["contract"])  # exact, so fusing changes nothing
             builder.store(builder.fadd(old, change, flags=["contract"]), target, align=8)
         return context.get_dummy_value()
 
     return types.none(stacks, gains, types.int64, types.float64), generate
+
+
+@_intrinsic(bool)
+def likely(_: Any, condition: Any) -> Any:
+    """The condition, with a hint to keep the registers for the branch where it holds."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bit = ir.IntType(1)
+        compare = ir.FunctionType(bit, [bit, bit])
+        expect = builder.module.declare_intrinsic("llvm.expect", [bit], compare)
+        return builder.call(expect, [*arguments, bit(1)])
+
+    return types.boolean(types.boolean), generate
 
 
 def _first_item(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
@@ -87,9 +104,12 @@ def _vector(builder: Any, first: Any, offset: int, width: int) -> Any:
     return builder.bitcast(builder.gep(first, [_INDEX(offset)]), vector_type.as_pointer())
 
 
+def _lanes(builder: Any, vector: Any, *lanes: int) -> Any:
+    """A vector of these lanes of another."""
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(lanes))
+
+
 def _repeated(builder: Any, value: Any, width: int) -> Any:
     """A vector with `value` in every lane."""
-    vector = ir.VectorType(value.type, width)(ir.Undefined)
-    for lane in range(width):
-        vector = builder.insert_element(vector, value, _INDEX(lane))
-    return vector
+    single = builder.insert_element(ir.VectorType(value.type, 1)(ir.Undefined), value, _INDEX(0))
+    return _lanes(builder, single, *[0] * width)
