@@ -109,6 +109,7 @@ def test_a_plot_draws_into_the_callers_grid_of_axes():
         "game newman --plot a.svg",
         "range AA --csv a.csv",
         "derive borel --output a.tex",
+        "validate --only tail-rate --output a.report",
     ],
 )
 def test_results_are_printed_although_the_disk_is_full(cli, tmp_path, monkeypatch, command):

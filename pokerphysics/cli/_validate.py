@@ -9,6 +9,7 @@ import typer
 
 import pokerphysics as pp
 from pokerphysics._errors import InputError
+from pokerphysics._postponed import postponed
 from pokerphysics.cli._options import Csv, Json, Seed
 from pokerphysics.cli._output import Field, progress, report
 from pokerphysics.cli._reading import Column, Decimal, Sheet, reading_notes
@@ -50,6 +51,7 @@ def command(
     """
     from pokerphysics._readers import Options, read_chip_lists
     from pokerphysics.validation._claims import CLAIMS
+    from pokerphysics.validation._report import check_folder
     from pokerphysics.validation._run import gather, select
     from pokerphysics.validation._templates import ours
 
@@ -61,12 +63,14 @@ def command(
         sources = Field("source", "source", [claim.source for claim in listed])
         report("The claims", [], [names, sources], as_json=as_json, csv_path=csv)
         return
+    if output is not None:
+        check_folder(output)
     options = Options(column=column, decimal=decimal, sheet=sheet, flags={})
     readings: list[Any] = [each for file in data or () for each in read_chip_lists(file, options)]
     # What a user's claim prints must not mix with the JSON.
     with progress("Validating") as advance, redirect_stdout(sys.stderr):
         result = pp.validate(
-            output, full=full, data=readings, only=chosen, seed=seed, progress=advance, **own
+            full=full, data=readings, only=chosen, seed=seed, progress=advance, **own
         )
     outcomes = result.outcomes.values()
     summary = [
@@ -85,7 +89,9 @@ def command(
         if each.verdict == "failed" or (own and each.verdict == "skipped")
     ]
     if output is not None:
-        notes.append(f"the report is in {output / 'report.html'}")
+        with postponed():
+            result.write(output)
+            notes.append(f"the report is in {output / 'report.html'}")
     title = f"Validation {'passed' if result.passed else 'FAILED'} ({result.mode})"
     report(title, summary, table, notes=notes, as_json=as_json, csv_path=csv)
     if not result.passed:

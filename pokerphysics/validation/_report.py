@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pokerphysics._files import write_atomically
+from pokerphysics._files import check_writable, checked_path, write_atomically
 from pokerphysics._tables import Column, Table, Tabular
 from pokerphysics._types import FilePath
 from pokerphysics.validation import _templates
@@ -88,6 +88,12 @@ class Report(Tabular):
             "environment": dict(self.environment),
             "claims": [_record(outcome) for outcome in self.outcomes.values()],
         }
+
+
+def check_folder(folder: FilePath) -> None:
+    """Refuse, before any claim is run, a folder in which a report could not be written."""
+    for name in FILES:
+        check_writable(checked_path(folder) / name)
 
 
 def _record(outcome: Outcome) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from typing import Any
 import pokerphysics as pp
 from pokerphysics import _checks
 from pokerphysics._errors import InputError
-from pokerphysics._files import check_writable, checked_path
 from pokerphysics._readers.notes import Reading, printable
 from pokerphysics._types import Array, FilePath, Progress
 from pokerphysics.tournament import Tournament
@@ -23,7 +22,7 @@ from pokerphysics.validation._claims import CLAIMS
 from pokerphysics.validation._figures import draw_figures
 from pokerphysics.validation._lab import EXPERIMENTS, Lab
 from pokerphysics.validation._model.claims import cross_checks
-from pokerphysics.validation._report import FILES, Report
+from pokerphysics.validation._report import Report, check_folder
 
 _PACKAGES = ("numpy", "scipy", "sympy", "fipy", "numba", "matplotlib")
 
@@ -73,8 +72,7 @@ def validate(
     models = _by_name(tournament)
     chosen = select(CLAIMS if is_ours else gather(tournament, claims), only)
     if output is not None:
-        for name in FILES:
-            check_writable(checked_path(output) / name)
+        check_folder(output)
     if progress is not None:
         _checks.function("progress", progress, "fraction")
     files = _listed(data)

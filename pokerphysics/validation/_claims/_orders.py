@@ -56,7 +56,7 @@ def _order_in_space(_: Lab) -> Measured:
 
 
 @topic.claim(
-    "The time steps of both Fokker–Planck methods are of third order.",
+    "The time steps of the finite volumes are of third order.",
     OURS,
     quantity="the order of the error in the players left, from 16 steps to 32",
     published=3,
