@@ -17,16 +17,22 @@ nav:
       - fokker-planck.md
       - fipy.md
       - prospects.md
-      - simulation.md
       - derivations.md
       - errata.md
+  - Monte Carlo:
+      - simulation.md
+      - paper-experiment.md
+      - long-runs.md
+      - particles.md
   - Real events:
       - real-events.md
+      - forecast-model.md
       - prizes.md
       - files.md
   - Cards:
       - games.md
       - holdem.md
+      - boards-and-odds.md
       - push-fold.md
   - Reference:
       - command-line.md
