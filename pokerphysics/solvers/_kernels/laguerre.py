@@ -107,7 +107,7 @@ class Basis:
         k_squared = np.maximum(k_squared / k_squared[-1], 0.01)
         measure = k_squared**-2.5 * (k_squared[-1] - k_squared[-2])
         passed = self.taper**4  # once here and once in the kernel, for each of the two stacks
-        bump = k_squared**4
+        bump = np.exp(3 - 3 / k_squared)  # flat to every order at k = 0, where the mass lies
         height = ((1 - passed) @ measure + 2 / 3) / (passed * bump @ measure)
         return np.asarray(np.sqrt(1 + height * bump))
 

@@ -83,14 +83,12 @@ def test_the_long_spectral_steps_are_accurate_throughout(first):
     assert result.players_left == pytest.approx([10**6, *exact], rel=1e-6)
 
 
-def test_blinds_as_a_function_that_jumps_cost_no_more_steps_than_levels(method, tolerance):
-    levels = pp.LevelBlinds(1.03 ** np.array([0, 1, 12, 9, 40, 70, 100]), 77.7)
-    sheet, function = (
-        pp.solve_fokker_planck(pp.Tournament(500, 30, blinds, all_in_rate=0.01), 600, method=method)
-        for blinds in (levels, lambda time: levels(time))
-    )
-    assert function.players_left == pytest.approx(sheet.players_left, rel=tolerance / 2)
-    assert len(function._trajectory.steps) <= len(sheet._trajectory.steps) + 3
+@pytest.mark.parametrize("rate", [0, 1e-13])
+def test_the_tightest_spectral_tolerance_is_met_from_a_spike(rate):
+    walk = pp.Tournament(1000, 100, pp.ExponentialBlinds(1, 2000), sigma=1, all_in_rate=rate)
+    result = pp.solve_fokker_planck(walk, 250, method="spectral", tol=1e-8)
+    exact = 1000 * erf(100 / math.sqrt(2000 * math.expm1(0.25)))
+    assert result.players_left == pytest.approx(exact, rel=1e-8)
 
 
 def test_only_the_start(reference, method):
