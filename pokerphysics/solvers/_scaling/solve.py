@@ -86,6 +86,8 @@ def _solve_paper(a: float, tol: float | None) -> ScalingLaw:
     if a >= formulas.critical_intensity():
         return ScalingLaw(a, mu=1.0, mean_over_xhat=math.inf, _shape=Weibull(1))
     law = _expand(a) if a < _RARE else _refine(a, target)
+    if a >= _RARE and law.error_estimate > target > _DEFAULT_TOLERANCE:
+        law = _refine(a, _DEFAULT_TOLERANCE)  # its last two grids are closer, and so agree better
     if not law.error_estimate <= (_WORST_ACCEPTED if tol is None else target):
         raise ConvergenceError(
             f"at intensity {a:g} the error in μ cannot be brought below "

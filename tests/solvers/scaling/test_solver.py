@@ -146,6 +146,10 @@ def test_any_tolerance_is_met_from_a_cold_start(a, digits):
     assert abs(rough.mu - pp.solve_scaling(a).mu) <= rough.error_estimate <= 10.0**-digits
 
 
+def test_a_tolerance_looser_than_the_default_reaches_is_never_refused():
+    assert pp.solve_scaling(1.5e-7, tol=1e-6).error_estimate <= 1e-6
+
+
 def test_a_tolerance_out_of_reach_raises():
     with pytest.raises(pp.ConvergenceError, match="larger tol"):
         pp.solve_scaling(tol=1e-17)
