@@ -61,7 +61,7 @@ class Experiment:
 _ROUGH = tournament(players=60, stack=12, growth_time=40)  # short stacks on most deals
 EXPERIMENTS = {
     "N0 = 10000": Experiment(tournament(), (120, 10_000)),
-    "N0 = 1000": Experiment(tournament(1000), (600, 5000)),
+    "N0 = 1000": Experiment(tournament(1000), (600, 15_000)),
     "N0 = 500": Experiment(tournament(500), (1000, 10_000)),
     "N0 = 100": Experiment(tournament(100), (300, 10_000)),
     "N0 = 10000, q = 0": Experiment(tournament(), (40, 10_000), q=0),
