@@ -167,6 +167,8 @@ def shown(value: object) -> str:
 
 def _as_float(value: object) -> float:
     """The value as a float, or NaN if it is not a real number."""
+    if type(value) is float:  # solvers check a user's function thousands of times
+        return value
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):

@@ -14,14 +14,12 @@ from pokerphysics import _checks
 from pokerphysics._errors import InputError
 from pokerphysics._types import Array
 from pokerphysics.terms import Duel, LateEntry, SmallPots, Term
-from pokerphysics.tournament import ExponentialBlinds, LevelBlinds, Tournament
+from pokerphysics.tournament import LevelBlinds, Tournament
 
 SMALLEST, LARGEST = 1e-50, 1e50
 """The range of amounts of chips whose powers stay within floating point."""
 
 _MAX_STACKS = 100_000
-_LEAST_JUMP = 0.019  # in the log of the blind. The control of the steps copes with smaller ones
-_MOST_BISECTIONS = 500  # enough to search a step over which the blind grows tenfold
 
 
 @dataclass(frozen=True)
@@ -118,24 +116,9 @@ class Problem:
         """Whether a term is the user's own FiPy code, of which nothing is known beforehand."""
         return any(isinstance(term, ExtraTerm) for term in self.opening.moves)
 
-    def next_break(self, time: float, horizon: float) -> float:
-        """The first of `breaks` after `time`, or a sooner jump of blinds that are a function.
-
-        Those are sought by bisection, up to the deal `horizon`.
-        """
-        known, blind_at = self.breaks[bisect_right(self.breaks, time)], self.tournament.blind_at
-        if isinstance(self.tournament.blinds, ExponentialBlinds | LevelBlinds):
-            return known
-        spans = [(time, min(horizon, known))]
-        for _ in range(_MOST_BISECTIONS):
-            low, high = spans.pop()
-            if abs(math.log(blind_at(high) / blind_at(low))) > _LEAST_JUMP:
-                if not low < (middle := (low + high) / 2) < high:
-                    return high
-                spans += [(middle, high), (low, middle)]
-            if not spans:
-                break
-        return known
+    def next_break(self, time: float) -> float:
+        """The first of `breaks` after `time`."""
+        return self.breaks[bisect_right(self.breaks, time)]
 
     def negligible(self, players: float) -> float:
         """A share of this many players too small to matter, even to the expected leader."""

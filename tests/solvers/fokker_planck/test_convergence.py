@@ -85,12 +85,12 @@ def test_collocation_meets_an_exact_solution_to_a_high_order_and_bounds_its_erro
     assert math.log2(long / short) > 8
 
 
-def test_collocation_that_does_not_settle_has_an_infinite_error():
+def test_collocation_that_diverges_has_an_error_like_its_values():
     linear = collocation.Linear(*np.ones((2, collocation.NODES.size)))
     found = collocation.step(
         lambda u: (linear, 40 * u), np.ones(1), np.ones(1), np.linalg.norm, 1e-6
     )
-    assert found.error == math.inf
+    assert found.error > 0.1 * abs(found.values).max()
 
 
 def test_a_point_start_does_not_ring(reference):

@@ -56,7 +56,8 @@ class CellStep(Step):
 
     def _rate(self, values: Array, fraction: float) -> Array:
         grid, modes = self._grid, values[self._modes]
-        now = self._moment(fraction, modes)
+        mean = self._mean_stack(modes) if self.problem.follows_depth else self.origin.mean_stack
+        now = self.problem.at(self._time(fraction), mean)
         change, flows = grid.rate(modes, now)
         if now.entries:
             brought = max(flows[-1], 0.0) if self.problem.has_extra_term else 0.0

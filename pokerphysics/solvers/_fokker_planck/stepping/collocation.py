@@ -58,7 +58,7 @@ def step(
 
     `equation` takes u at the nodes to the linear part, which may depend on u, and to g times the
     length of the step. The sweeps end when the `size` of what they would yet change is below
-    `settled`. If they do not converge, the error is infinite.
+    `settled`. If they do not get there, that counts as error.
     """
     values, solved_for, last = start[None].repeat(STAGES + 1, axis=0), None, 0.0
     for sweep in range(_MOST_SWEEPS):
@@ -69,8 +69,8 @@ def step(
         change = size(stages[-1] - values[-1])
         values[1:] = stages
         # What is left is a geometric series. But the first change is no guide to its ratio.
-        is_settled = change**2 <= settled * (last - change if sweep > 1 else change)
-        if is_settled or (sweep > 2 and not change < last):
+        left = change * change / (last - change) if sweep > 1 and change < last else change
+        if left <= settled or (sweep > 2 and not change < last):
             break
         last = change
     slopes, stiffness = _SLOPES.dot(values), linear.diffusion[0] * decay + linear.damping[0]
@@ -78,7 +78,8 @@ def step(
     # The square leaves out modes that die before the first node, as the ripples of a spike do.
     error = size(_SPAN * defect / (1 + _SPAN * stiffness) ** 2)
     error += _roughness(linear) * size(values[-1] - start)
-    return Solution(values, slopes, error if is_settled else math.inf)
+    error += left if left > settled else 0.0
+    return Solution(values, slopes, error if math.isfinite(error + left) else math.inf)
 
 
 def _roughness(linear: Linear) -> float:

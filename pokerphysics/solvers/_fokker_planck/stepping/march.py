@@ -19,12 +19,13 @@ from pokerphysics.solvers._fokker_planck.spectral import LaguerreGrid
 from pokerphysics.solvers._fokker_planck.stepping import exponential
 from pokerphysics.solvers._fokker_planck.stepping.cell_step import CellStep
 from pokerphysics.solvers._fokker_planck.stepping.control import StepController
+from pokerphysics.solvers._fokker_planck.stepping.jumps import first_jump
 from pokerphysics.solvers._fokker_planck.stepping.series_step import SeriesStep
 from pokerphysics.solvers._fokker_planck.stepping.step import State, Step
 
 _MAX_ATTEMPTS = 20_000
 _MAX_FIPY_ATTEMPTS = 1000  # FiPy's assembly makes a step a hundred times as slow
-_LOOKS = 200  # at an extra_term, over the time that is solved for
+_LOOKS = 200  # at the user's functions and extra_term, over the time that is solved for
 _LONGEST = 2.4  # a step, in the time in which the terms change a mean stack by its own size
 _WIDEST = 1.0  # what its small pots may add to the spread of the stacks, in mean stacks
 _STILL = 1.03  # a step whose duels stretch the tail by less than this needs no room for it
@@ -51,15 +52,17 @@ def initial_state(problem: Problem, method: Method) -> State:
 
 def march(problem: Problem, state: State, until: float) -> Iterator[tuple[Step, State]]:
     """Each accepted step with the state at its end, up to `until` or to the last player."""
-    control, margin, jump = _kind(state).controller(problem), 1.0, state.time
-    length = _first_length(problem, state, control)
+    control, margin, last_stop = _kind(state).controller(problem), 1.0, state.time
+    length = _first_length(problem, state, control, until)
     attempts = _MAX_FIPY_ATTEMPTS if problem.has_extra_term else _MAX_ATTEMPTS
     for _ in range(attempts):
         now = problem.at(state.time, state.mean_stack)
         at_first = strength(now, state.mean_stack)
-        length = min(length, _LONGEST / at_first.pace(state.mean_stack))
-        horizon = min(until, state.time + control.stretch * length)
-        stop = min(until, problem.next_break(state.time, horizon))
+        pace = at_first.pace(state.mean_stack)
+        length, stop = min(length, _LONGEST / pace), min(until, problem.next_break(state.time))
+        horizon = min(stop, state.time + control.stretch * length)
+        looks = _looks(problem, state.time, horizon, until)
+        stop = min(stop, first_jump(problem, state.time, horizon, looks, state.mean_stack, pace))
         end, scales = _plan(problem, state, at_first, control, length, stop, margin)
         try:
             grid, modes = state.grid.adapted(state.modes, scales, now)
@@ -83,10 +86,9 @@ def march(problem: Problem, state: State, until: float) -> Iterator[tuple[Step, 
             margin *= _MORE_ROOM
             continue
         was_cut_short = end == stop and factor > 1
-        factor = max(factor, control.after_jump if state.time == jump else 0.0)
+        factor = max(factor, control.after_jump if state.time == last_stop else 0.0)
         length = max(factor * step.length, length if was_cut_short else 0.0)
-        jump = stop
-        state, margin = after, margin**_FORGETTING
+        state, margin, last_stop = after, margin**_FORGETTING, stop
         if state.players <= 1:
             state = replace(step.at(step.time_at(1)), is_final=True)
         yield step, state
@@ -126,20 +128,29 @@ def _samples(problem: Problem, step: Step, until: float) -> int:
     """An extra_term cannot say when it starts or stops, so it is looked at between the stages."""
     if not problem.has_extra_term or problem.refinement < 0:  # the coarser solve is only a check
         return 0
-    span = (until if until < math.inf else step.end) - problem.start
-    count = math.ceil(_LOOKS * step.length / span)
+    count = _looks(problem, step.origin.time, step.end, until)
     return count if count > len(exponential.FRACTIONS) else 0
 
 
-def _first_length(problem: Problem, state: State, control: StepController) -> float:
+def _looks(problem: Problem, start: float, end: float, until: float) -> int:
+    """The share of `_LOOKS` that falls between two deals."""
+    span = (until if until < math.inf else end) - problem.start
+    return math.ceil(_LOOKS * (end - start) / span) if end > start else 1
+
+
+def _first_length(problem: Problem, state: State, control: StepController, until: float) -> float:
     """A small part of the time in which the terms change a mean stack, or the field."""
     mean = state.mean_stack
     moment = problem.at(state.time, mean)
     now, arrivals = strength(moment, mean), sum(moment.arrivals(0.0))
     pace = now.pace(mean) + 100 * now.diffusivity / mean**2 + arrivals / state.players
     ideal, length = control.first * math.sqrt(problem.tolerance) / pace, 1.0 + state.time
-    # That pace says nothing of a time by which the blind has soared.
-    while length < ideal and problem.tournament.blind_at(state.time + length) < 1.5 * moment.blind:
+    # That pace says nothing of a time by which the blind or a term has soared.
+    while length < ideal and state.time + length < until:
+        later = problem.at(state.time + length, mean)
+        has_soared = problem.follows_depth and strength(later, mean).pace(mean) > 2 * now.pace(mean)
+        if has_soared or later.blind > 1.5 * moment.blind:
+            break
         length *= 2
     # While a spike rings, only the end of a step is good. A mere instant leaves it as it was.
     if problem.first_output > state.time:

@@ -12,7 +12,6 @@ from pokerphysics.solvers._fokker_planck.spectral import LaguerreGrid
 from pokerphysics.solvers._fokker_planck.stepping import collocation
 from pokerphysics.solvers._fokker_planck.stepping.control import StepController
 from pokerphysics.solvers._fokker_planck.stepping.step import State, Step
-from pokerphysics.terms import Term
 
 _SETTLED = 0.05  # the share of the tolerance that a step may leave to further sweeps
 _KNOCKED_OUT = formulas.knockout_share()
@@ -35,14 +34,18 @@ class SeriesStep(Step):
     def __init__(self, problem: Problem, origin: State, end: float) -> None:
         super().__init__(problem, origin, end)
         assert isinstance(origin.grid, LaguerreGrid)
-        self._grid, times = origin.grid, list(map(self._time, _NODES))
+        self._grid, self._times = origin.grid, list(map(self._time, _NODES))
+        times, moves = self._times, problem.opening.moves
         self._blinds = np.array([[problem.tournament.blind_at(time)] for time in times])
         self._arrivals = np.empty((len(times), 0))
         if entries := problem.opening.entries:
             late = [[term.arrivals(time, 0.0) for term in entries] for time in times]
             self._late = self.length * np.array(late)
             self._chances = np.array([problem.return_chances(time) for time in times])
-        self._read_terms([problem.opening.moves])
+        rows = np.ones_like(self._blinds)
+        self._sigmas = rows * [getattr(term, "sigma", 0.0) for term in moves]
+        self._rates = rows * [self.length * getattr(term, "rate", 0.0) for term in moves]
+        self._add_up_terms()
         settled = _SETTLED * problem.tolerance * origin.players
         self._solution = collocation.step(
             self._equation, origin.modes, self._grid.decay, self._size, settled
@@ -53,12 +56,17 @@ class SeriesStep(Step):
         players = min(self.origin.players, self._grid.players(self._solution.values[-1]))
         return self._solution.error / players if players > 0 else math.inf
 
-    def _read_terms(self, moves: list[tuple[Term, ...]]) -> None:
-        """Set the coefficients, given the terms at each node or the same ones for all."""
-        sigmas = [[getattr(term, "sigma", 0.0) for term in row] for row in moves]
-        rates = [[getattr(term, "rate", 0.0) for term in row] for row in moves]
-        self._variances = self.length * np.square(self._blinds * sigmas)
-        self._rates = np.full(self._blinds.shape, self.length) * rates
+    def _follow_depth(self, modes: Array) -> None:
+        """Read the tournament's own σ and all-in rate, which are the first two terms."""
+        tournament = self.problem.tournament
+        for node, time in enumerate(self._times):
+            depth = self._mean_stack(modes[node]) / float(self._blinds[node, 0])
+            self._sigmas[node, 0] = tournament.sigma_at(time, depth)
+            self._rates[node, 1] = self.length * tournament.all_in_rate_at(time, depth)
+        self._add_up_terms()
+
+    def _add_up_terms(self) -> None:
+        self._variances = self.length * np.square(self._blinds * self._sigmas)
         self._rate = _total(self._rates)
         self._linear = collocation.Linear(
             self._variances.sum(axis=1) / 2, _IMPLICIT * self._rate[:, 0]
@@ -66,7 +74,7 @@ class SeriesStep(Step):
 
     def _equation(self, modes: Array) -> tuple[collocation.Linear, Array]:
         if self.problem.follows_depth:
-            self._read_terms([now.moves for now in map(self._moment, _NODES, modes)])
+            self._follow_depth(modes)
         forcing = self._rate * (self._grid.kernel(modes) - (1 - _IMPLICIT) * modes)
         if self.problem.opening.entries:
             self._arrivals = self._late + self._chances * self._eliminations(modes, forcing)

@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 from pokerphysics import formulas
 from pokerphysics._types import Array
 from pokerphysics.solvers._fokker_planck.grid import Grid
-from pokerphysics.solvers._fokker_planck.problem import Moment, Problem
+from pokerphysics.solvers._fokker_planck.problem import Problem
 from pokerphysics.solvers._fokker_planck.stepping.control import StepController
 
 
@@ -128,15 +128,10 @@ class Step(ABC):
         flows[self._entries] += np.multiply(missed, chances)
         return np.asarray(modes + missed * sum(chances) * origin.grid.entrant)
 
-    def _moment(self, fraction: float, modes: Array) -> Moment:
-        """The equation after this fraction of the step, if the field has come to these modes."""
-        origin = self.origin
-        mean = origin.mean_stack
-        if self.problem.follows_depth:
-            players, chips = origin.grid.players(modes), origin.grid.chips(modes)
-            if players > 0 and chips > 0:  # a step that is far too long empties the field
-                mean = chips / players
-        return self.problem.at(self._time(fraction), mean)
+    def _mean_stack(self, modes: Array) -> float:
+        """That of these modes, or of the origin if a step far too long has emptied the field."""
+        players, chips = self.origin.grid.players(modes), self.origin.grid.chips(modes)
+        return chips / players if players > 0 and chips > 0 else self.origin.mean_stack
 
     def _time(self, fraction: float) -> float:
         """The end of a step belongs to the level that ends there, not to the next."""
