@@ -12,6 +12,9 @@ from scipy.special import erf
 
 import pokerphysics as pp
 from pokerphysics.events import Observations, Profile, Structure, read_observations
+from pokerphysics.events._course import Course
+from pokerphysics.events._endgame import WORK
+from pokerphysics.events._event import Event
 
 ROOT = Path(__file__).parents[2]
 BLINDS = np.array([100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4000, 6000, 8000])
@@ -229,12 +232,15 @@ def test_the_live_profile_scores_what_its_fit_recorded():
     sheet = pp.read_structure(ROOT / "pokerphysics/data/wsop_main_structure.csv")
     seen = read_observations(ROOT / "pokerphysics/data/wsop_main_2024_players_left.csv")
     result, minutes = pp.forecast(sheet, players=10_112, stack=60_000), seen.play_minutes(sheet)
-    error, by_rule = (
+    # The score's standard deviation over seeds is 0.002 with the usual runs, and 0.0003 with these.
+    steady = Course(Event(sheet, 10_112, 60_000, Profile.named("live")), 16 * WORK)
+    score, error, by_rule = (
         np.sqrt(np.mean(np.log(left(minutes) / seen.players_left) ** 2))
-        for left in (result.players_left_at, result.rule_of_20_at)
+        for left in (steady.players_left, result.players_left_at, result.rule_of_20_at)
     )
     recorded = json.loads((ROOT / "pokerphysics/events/profiles.json").read_text())["scores"]
-    assert error == pytest.approx(recorded["live_in_sample"]["rms_log_error"], abs=0.002)
+    assert score == pytest.approx(recorded["live_in_sample"]["rms_log_error"], abs=0.002)
+    assert error == pytest.approx(score, abs=4 * 0.002)
     assert error < 0.15
     assert by_rule == pytest.approx(1.13, abs=0.005)
     assert result.finish.earliest < 43.5 * 120 < result.finish.latest
