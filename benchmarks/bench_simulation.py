@@ -21,7 +21,7 @@ import numpy as np
 
 import pokerphysics as pp
 from benchmarks.harness import Comparison, Contender, Job
-from pokerphysics._jit import jit
+from pokerphysics._support.jit import jit
 
 STACK, GROWTH_TIME, SEATS = 100.0, 2000, 10
 Q = math.sqrt(2 / ((SEATS - 1) * GROWTH_TIME))

@@ -9,8 +9,8 @@ from . import solvers as solvers
 from . import symbolic as symbolic
 from . import terms as terms
 from . import validation as validation
-from ._errors import ConvergenceError as ConvergenceError
-from ._errors import InputError as InputError
+from ._support.errors import ConvergenceError as ConvergenceError
+from ._support.errors import InputError as InputError
 from .events import design as design
 from .events import fit_stacks as fit_stacks
 from .events import forecast as forecast

@@ -28,13 +28,13 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 import pokerphysics as pp
-from pokerphysics._files import write_atomically
-from pokerphysics._types import Array
+from pokerphysics._support.files import write_atomically
+from pokerphysics._support.types import Array
 from pokerphysics.events import Profile, Structure, read_observations
-from pokerphysics.events._course import COVERAGE, SCORE, Course
-from pokerphysics.events._crowd import log_deviation
-from pokerphysics.events._endgame import WORK
-from pokerphysics.events._event import Event
+from pokerphysics.events._forecast.course import COVERAGE, SCORE, Course
+from pokerphysics.events._forecast.crowd import log_deviation
+from pokerphysics.events._forecast.endgame import WORK
+from pokerphysics.events._forecast.event import Event
 
 ROOT = Path(__file__).parents[1]
 PROFILES = ROOT / "pokerphysics/events/profiles.json"

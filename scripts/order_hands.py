@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pokerphysics._files import write_atomically
+from pokerphysics._support.files import write_atomically
 from pokerphysics.holdem import Range, equity
 from pokerphysics.holdem._cards import COMBO_NAMES, COMBOS_OF_HAND, HAND_NAMES
 

@@ -7,7 +7,7 @@ suits. The table sums over suits, so each such board stands for all of its image
 import numpy as np
 from numba import njit
 
-from pokerphysics._files import write_atomically
+from pokerphysics._support.files import write_atomically
 from pokerphysics.holdem._cards import (
     COMBO_CARDS,
     COMBO_MASKS,

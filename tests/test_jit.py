@@ -8,11 +8,14 @@ from pathlib import Path
 import numba
 import pytest
 
-from pokerphysics import _jit
+from pokerphysics._support import jit
 
 ENGINE = Path("jit_sample/topic/engine")
-CALLEE = "from pokerphysics._jit import jit\n@jit(inline='always')\ndef factor(): return {}\n"
-CALLER = """from pokerphysics._jit import jit
+CALLEE = """from pokerphysics._support.jit import jit
+@jit(inline="always")
+def factor(): return {}
+"""
+CALLER = """from pokerphysics._support.jit import jit
 from jit_sample.topic.callee import factor
 @jit
 def scaled(x): return factor() * x
@@ -33,7 +36,7 @@ def load(tmp_path, monkeypatch):
         (tmp_path / ENGINE.parent / "callee.py").write_text(CALLEE.format(factor))
         for name in [name for name in sys.modules if name.startswith("jit_sample")]:
             del sys.modules[name]
-        _jit._sources_digest.cache_clear()
+        jit._sources_digest.cache_clear()
         importlib.invalidate_caches()
         return importlib.import_module("jit_sample.topic.engine.caller").scaled
 
@@ -69,7 +72,7 @@ def test_it_works_where_no_cache_can_be_written(load, tmp_path, monkeypatch):
 
 def test_a_step_becomes_machine_code_only_in_its_caller():
     """Otherwise Numba has changed, and compiling takes longer than it needs to."""
-    double = _jit.inline(lambda x: 2 * x)
-    assert numba.njit(lambda x: double(x) + 1, pipeline_class=_jit._Compiler)(3) == 7
+    double = jit.inline(lambda x: 2 * x)
+    assert numba.njit(lambda x: double(x) + 1, pipeline_class=jit._Compiler)(3) == 7
     assert "define available_externally" in double.inspect_llvm(double.signatures[0])
     assert gc.isenabled()

@@ -13,9 +13,9 @@ import pytest
 from matplotlib.figure import Figure
 
 import pokerphysics as pp
-from pokerphysics._files import check_writable, write_atomically
+from pokerphysics._support.files import check_writable, write_atomically
 from pokerphysics.cli import main
-from pokerphysics.cli._output import Field, report
+from pokerphysics.cli._shared.output import Field, report
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):

@@ -11,9 +11,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
 
 from .formats.source import clean
 from .notes import quoted
@@ -100,7 +100,7 @@ def parse_amount(name: str, value: str | float) -> float:
         if power == 3 and len(set(values.values())) > 1:
             raise InputError(f"{name}: {quoted(cell)} has two readings; write it in full")
         value = rough_value(cell)
-    return _checks.number(name, value, above=0)
+    return checks.number(name, value, above=0)
 
 
 def amounts(table: Table, cells: Sequence[str], rows: Sequence[int] | None = None) -> Array:

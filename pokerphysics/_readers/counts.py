@@ -4,7 +4,7 @@ import re
 from itertools import accumulate, pairwise
 from typing import Any
 
-from pokerphysics import _checks
+from pokerphysics._support import checks
 
 from .amounts import amounts, rough_value
 from .formats.source import Source
@@ -45,7 +45,7 @@ _LONGEST_GAP = 8 * 60  # minutes between two counts; a longer one is an overnigh
 def read_counts(source: Source, options: Options) -> Reading[dict[str, Any]]:
     """The arguments of `Observations`, from the one table of players left in a file."""
     if options.by is not None:
-        _checks.choice(options.name("by"), options.by, _SCALES)
+        checks.choice(options.name("by"), options.by, _SCALES)
     if options.start is not None:
         parse_time_of_day(options.name("start"), options.start)
     return readings(source, COUNTS, options, _read)[0]

@@ -9,7 +9,7 @@ from math import isclose
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 from .table import Row, Table, words
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
 
 from .formats.delimited import text_tables
 from .formats.documents import is_json, json_tables
@@ -28,7 +28,7 @@ def readings(
 ) -> list[Reading[_Value]]:
     """What `read` makes of the one table about the subject, or of each if `several` may be."""
     if options.decimal is not None:
-        _checks.choice(options.name("decimal"), options.decimal, (".", ","))
+        checks.choice(options.name("decimal"), options.decimal, (".", ","))
     place = name = printable(source_name(source))
     results = []
     try:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 from .amounts import CURRENCY, SUFFIX, amounts
 from .formats.source import Source

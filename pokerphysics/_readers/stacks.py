@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 from .amounts import (
     CURRENCY,

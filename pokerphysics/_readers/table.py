@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Self, TypeAlias
 
-from pokerphysics._checks import shown
-from pokerphysics._errors import InputError
+from pokerphysics._support.checks import shown
+from pokerphysics._support.errors import InputError
 
 from .notes import Kind, Note, Options, listed, printable, quoted
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
 
 from .formats.source import clean
 from .table import MAX_CELL_LENGTH, words
@@ -44,16 +44,16 @@ def parse_duration(name: str, value: str | float) -> float:
     """The positive minutes in an option or argument called `name`: 90, "5h", "1h30" or "1:30"."""
     minutes = duration(clean(value).strip()) if isinstance(value, str) else value
     if minutes is None:
-        got = _checks.shown(value)
+        got = checks.shown(value)
         raise InputError(f"{name} takes minutes or a length such as 90m, 5h or 4:30; got {got}")
-    return _checks.number(name, minutes, above=0)
+    return checks.number(name, minutes, above=0)
 
 
 def parse_time_of_day(name: str, text: str) -> float:
     """The minutes since midnight in an option or argument called `name`: "19:30" or "7pm"."""
     minutes = time_of_day(clean(text).strip()) if isinstance(text, str) else None
     if minutes is None or minutes > DAY:
-        got = _checks.shown(text)
+        got = checks.shown(text)
         raise InputError(f"{name} takes a time of day such as 19:30 or 7pm; got {got}")
     return minutes
 

@@ -3,34 +3,35 @@
 import importlib
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Annotated
 
 import typer
 
 import pokerphysics
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._postponed import collected
-from pokerphysics.cli._output import show, warnings_as_notes
-from pokerphysics.cli._streams import Guarded, complain
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.postponed import collected
+from pokerphysics.cli._shared.output import show, warnings_as_notes
+from pokerphysics.cli._shared.streams import Guarded, complain
 
-COMMANDS = (
-    "scaling",
-    "evolve",
-    "simulate",
-    "derive",
-    "validate",
-    "game",
-    "fit",
-    "forecast",
-    "design",
-    "prizes",
-    "range",
-    "equity",
-    "board",
-    "odds",
-)
+# Each command, and the folder of its family.
+COMMANDS = {
+    "scaling": "model",
+    "evolve": "model",
+    "simulate": "model",
+    "derive": "model",
+    "validate": "model",
+    "game": "games",
+    "fit": "events",
+    "forecast": "events",
+    "design": "events",
+    "prizes": "events",
+    "range": "holdem",
+    "equity": "holdem",
+    "board": "holdem",
+    "odds": "holdem",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -72,7 +73,7 @@ def _run(arguments: list[str], failures: list[str]) -> int:
     return status if isinstance(status, int) else 0
 
 
-def _app(names: Sequence[str]) -> typer.Typer:
+def _app(names: Iterable[str]) -> typer.Typer:
     app = typer.Typer(
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -81,7 +82,7 @@ def _app(names: Sequence[str]) -> typer.Typer:
     )
     app.callback()(_overview)
     for name in names:
-        command = importlib.import_module(f"pokerphysics.cli._{name}").command
+        command = importlib.import_module(f"pokerphysics.cli._{COMMANDS[name]}.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
 from pokerphysics.events._structure import Structure
 
 TimeScale: TypeAlias = Literal["level", "play", "clock"]
@@ -36,8 +36,8 @@ class Observations:
     by: TimeScale
 
     def __init__(self, times: ArrayLike, players_left: ArrayLike, *, by: TimeScale) -> None:
-        when = _checks.vector("times", times, at_least=0)
-        left = _checks.vector("players_left", players_left, at_least=1)
+        when = checks.vector("times", times, at_least=0)
+        left = checks.vector("players_left", players_left, at_least=1)
         if when.size != left.size:
             raise InputError(
                 f"there are {when.size} times but {left.size} counts of players left; "
@@ -47,7 +47,7 @@ class Observations:
         for name, values in {"times": when[order], "players_left": left[order]}.items():
             values.flags.writeable = False
             object.__setattr__(self, name, values)
-        object.__setattr__(self, "by", _checks.choice("by", by, TIME_SCALES))
+        object.__setattr__(self, "by", checks.choice("by", by, TIME_SCALES))
 
     def __len__(self) -> int:
         return self.times.size

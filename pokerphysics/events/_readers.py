@@ -8,7 +8,7 @@ from pokerphysics import _readers
 from pokerphysics._readers import Options, Reading, Source
 from pokerphysics._readers import parse_amount as parse_amount
 from pokerphysics._readers.notes import Note
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.events._observations import Observations
 from pokerphysics.events._structure import Structure
 

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
 
 MAX_LEVELS = 1000
 
@@ -61,16 +61,16 @@ class Structure:
         breaks: ArrayLike = 0,
         big_blind_ante: bool | None = None,
     ) -> None:
-        big = _checks.vector("big_blinds", big_blinds, above=0)
+        big = checks.vector("big_blinds", big_blinds, above=0)
         if big.size > MAX_LEVELS:
             raise InputError(f"a structure has at most {MAX_LEVELS:,} levels; got {big.size:,}")
         small = big / 2 if small_blinds is None else small_blinds
         arrays = {
             "big_blinds": big,
-            "minutes": _checks.vector("minutes", minutes, above=0),
-            "small_blinds": _checks.vector("small_blinds", small, at_least=0),
-            "antes": _checks.vector("antes", antes, at_least=0),
-            "breaks": _checks.vector("breaks", breaks, at_least=0),
+            "minutes": checks.vector("minutes", minutes, above=0),
+            "small_blinds": checks.vector("small_blinds", small, at_least=0),
+            "antes": checks.vector("antes", antes, at_least=0),
+            "breaks": checks.vector("breaks", breaks, at_least=0),
         }
         for name, values in arrays.items():
             if values.size not in (1, big.size):
@@ -88,7 +88,7 @@ class Structure:
         if big_blind_ante is None:
             shares = (self.antes / big)[self.antes > 0]
             big_blind_ante = bool(shares.size and np.median(shares) >= 0.5)
-        kind = _checks.choice("big_blind_ante", big_blind_ante, (True, False))
+        kind = checks.choice("big_blind_ante", big_blind_ante, (True, False))
         object.__setattr__(self, "big_blind_ante", kind)
 
     def __len__(self) -> int:
@@ -122,7 +122,7 @@ class Structure:
 
     def table_antes(self, seats: int) -> Array:
         """The chips that antes add to each pot at a table of `seats` players, by level."""
-        seats = _checks.integer("seats", seats, at_least=2)
+        seats = checks.integer("seats", seats, at_least=2)
         return self.antes * (1 if self.big_blind_ante else seats)
 
     def clock_minutes(self, play_minutes: ArrayLike) -> Array:
@@ -131,14 +131,14 @@ class Structure:
         The end of a level comes before the break that follows it. No break is added beyond the
         sheet.
         """
-        play = _checks.array("play_minutes", play_minutes)
+        play = checks.array("play_minutes", play_minutes)
         rested = np.concatenate([[0.0], np.cumsum(self.breaks)])
         clock: Array = play + rested[np.searchsorted(self.ends, play)]
         return clock
 
     def play_minutes(self, clock_minutes: ArrayLike) -> Array:
         """The minutes played after so many clock minutes; the inverse of `clock_minutes`."""
-        clock = _checks.array("clock_minutes", clock_minutes)
+        clock = checks.array("clock_minutes", clock_minutes)
         on_the_clock = np.column_stack([self.minutes, self.breaks]).cumsum()
         rested = np.column_stack([np.zeros(len(self)), self.breaks]).cumsum()
         play: Array = clock - np.interp(clock, on_the_clock, rested)

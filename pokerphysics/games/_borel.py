@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pokerphysics import formulas
-from pokerphysics._rational import Number, rational
+from pokerphysics._support.rational import Number, rational
 
 
 @dataclass(frozen=True)

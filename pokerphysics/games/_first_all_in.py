@@ -8,11 +8,12 @@ from operator import mul
 
 from scipy.optimize import brentq
 
-from pokerphysics import _checks, formulas
-from pokerphysics._errors import InputError
-from pokerphysics._rational import Number, positive
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics import formulas
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.rational import Number, positive
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
 from pokerphysics.games._piecewise import Gain
 
 _MAX_CALLERS = 9
@@ -152,6 +153,6 @@ def _read_stacks(stacks: object) -> list[Fraction]:
     ):
         raise InputError(
             f"stacks must list the stacks of 1 to {_MAX_CALLERS} callers; "
-            f"got {_checks.shown(stacks)}"
+            f"got {checks.shown(stacks)}"
         )
     return [positive("each of stacks", stack) for stack in listed]

@@ -7,8 +7,8 @@ from itertools import product
 from typing import TypeAlias
 
 from pokerphysics import formulas
-from pokerphysics._rational import Number, rational
-from pokerphysics._tables import Column, Table, Tabular
+from pokerphysics._support.rational import Number, rational
+from pokerphysics._support.tables import Column, Table, Tabular
 
 _Triple: TypeAlias = tuple[Fraction, Fraction, Fraction]
 _Plan: TypeAlias = tuple[Fraction | int, ...]

@@ -15,8 +15,8 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
-from pokerphysics._errors import ConvergenceError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.types import Array
 from pokerphysics.games._check_or_bet import Player
 
 _TOLERANCE = 1e-9

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pokerphysics import formulas
-from pokerphysics._rational import Number, probability, rational
+from pokerphysics._support.rational import Number, probability, rational
 
 
 @dataclass(frozen=True)

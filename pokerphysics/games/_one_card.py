@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pokerphysics import _checks, formulas
-from pokerphysics._errors import ConvergenceError
-from pokerphysics._rational import Number, rational
-from pokerphysics._tables import Column, Table, Tabular
+from pokerphysics import formulas
+from pokerphysics._support import checks
+from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.rational import Number, rational
+from pokerphysics._support.tables import Column, Table, Tabular
 from pokerphysics.games._check_or_bet import CheckOrBet
 from pokerphysics.games._grade import Grade
 from pokerphysics.games._linear_program import optimal_strategy
@@ -116,8 +117,8 @@ def one_card(
     Fraction(145, 1326)
     """
     size = rational("bet", bet, at_least=Fraction(1, 1000), at_most=10_000)
-    count = _checks.integer("ranks", ranks, at_least=2, at_most=_MAX_RANKS)
-    game = _game(size, count, _checks.choice("deck", deck, _DECKS))
+    count = checks.integer("ranks", ranks, at_least=2, at_most=_MAX_RANKS)
+    game = _game(size, count, checks.choice("deck", deck, _DECKS))
     bets, calls = _exact_equilibrium(game, start=int(count * _folded_share(size, count, deck)))
     exploitability = game.exploitability(bets, calls)
     if exploitability != 0:

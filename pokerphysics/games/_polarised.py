@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from pokerphysics import formulas
-from pokerphysics._rational import SMALLEST, Number, pot_and_bet, probability
+from pokerphysics._support.rational import SMALLEST, Number, pot_and_bet, probability
 from pokerphysics.games._check_or_bet import CheckOrBet
 from pokerphysics.games._showdown import Hands
 

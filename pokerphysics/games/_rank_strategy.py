@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._checks import shown
-from pokerphysics._errors import InputError
-from pokerphysics._rational import Number, probability
+from pokerphysics._support.checks import shown
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.rational import Number, probability
 
 RankStrategy: TypeAlias = str | Mapping[str, Number] | Sequence[Number] | NDArray[Any]
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pokerphysics import _checks
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._rational import Number, pot_and_bet
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.rational import Number, pot_and_bet
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
 from pokerphysics.games._check_or_bet import CheckOrBet, Player
 from pokerphysics.games._grade import Grade
 from pokerphysics.games._linear_program import undominated_strategy
@@ -153,7 +153,7 @@ def river(
         If the exploitability is above 1e-8 of the pot.
     """
     chips, size = pot_and_bet(pot, bet)
-    _checks.number("bet / pot", size / chips, at_least=0.001, at_most=1000)
+    checks.number("bet / pot", size / chips, at_least=0.001, at_most=1000)
     cards = _cards.read_board(board, (5,))
     seen = _cards.disjoint_union(_cards.seen_cards(cards, dead))
     first, second = _dealable(as_range(bettor), as_range(caller), seen)

@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.games._check_or_bet import CheckOrBet, Player
 
 _Classes: TypeAlias = NDArray[np.intp]

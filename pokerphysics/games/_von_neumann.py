@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pokerphysics import formulas
-from pokerphysics._errors import InputError
-from pokerphysics._rational import Number, probability, rational
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.rational import Number, probability, rational
 from pokerphysics.games._grade import Grade
 from pokerphysics.games._piecewise import Gain
 

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import (
     ACE,
     COMBO_CARDS,

@@ -12,8 +12,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._checks import shown
-from pokerphysics._errors import InputError
+from pokerphysics._support.checks import shown
+from pokerphysics._support.errors import InputError
 
 Integers: TypeAlias = NDArray[np.int64]
 Cards: TypeAlias = str | list[str] | tuple[str, ...]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._checks import choice
-from pokerphysics._errors import InputError
-from pokerphysics._tables import Column, Table, Tabular
+from pokerphysics._support.checks import choice
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.tables import Column, Table, Tabular
 from pokerphysics.holdem._cards import (
     CARD_NAMES,
     COMBO_MASKS,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pokerphysics._checks import choice, integer, shown
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array, Progress
+from pokerphysics._support.checks import choice, integer, shown
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array, Progress
 from pokerphysics.holdem._cards import (
     COMBO_MASKS,
     Cards,

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._errors import InputError
+from pokerphysics._support.errors import InputError
 from pokerphysics.holdem._cards import SUIT_BITS, Cards, Integers, mask_of, read_cards
 
 CATEGORIES = (

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import (
     ACE,
     COMBO_NAMES,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import COMBO_MASKS, COMBOS_OF_HAND, HAND_OF_COMBO, HAND_SIZES, HANDS
 
 WINS_FILE = Path(__file__).parents[1] / "data" / "preflop_wins.csv"

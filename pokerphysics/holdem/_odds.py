@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pokerphysics import formulas
-from pokerphysics._checks import choice, integer
-from pokerphysics._rational import Number, positive, pot_and_bet, probability
+from pokerphysics._support.checks import choice, integer
+from pokerphysics._support.rational import Number, positive, pot_and_bet, probability
 
 # The greatest stack-to-pot ratio at which a hand is worth the whole stack: rules of thumb.
 _COMMITMENT = {

@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from pokerphysics._checks import shown
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support.checks import shown
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import (
     ACE,
     CARD_PATTERN,

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from pokerphysics._checks import choice, number, shown
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support.checks import choice, number, shown
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
 from pokerphysics.holdem import _evaluator
 from pokerphysics.holdem._cards import (
     COMBO_CARDS,

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pokerphysics.events import StackFit
-from pokerphysics.events._fit import PAPER, WIGNER
+from pokerphysics.events._fit.fit import PAPER, WIGNER
 from pokerphysics.plots._style import BLUE, GREY, ORANGE, check_result, label, panels
 from pokerphysics.solvers import solve_scaling
 

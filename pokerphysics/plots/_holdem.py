@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.holdem import Equity, Range, RangeShape
 from pokerphysics.holdem._boards import TIER_NAMES
 from pokerphysics.holdem._cards import HAND_NAMES, RANKS, Cards

@@ -8,9 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks, formulas
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics import formulas
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
 from pokerphysics.events import StackFit
 from pokerphysics.plots._style import COLOURS, ORANGE, check_result, label, panels
 from pokerphysics.simulation import Simulation, Snapshot
@@ -165,7 +166,7 @@ def _snapshots(
     if fractions is None:
         chosen = list(result.snapshots[:_MOST_SNAPSHOTS])
     else:
-        chosen = list(map(result.snapshot, _checks.vector("fractions", fractions)))
+        chosen = list(map(result.snapshot, checks.vector("fractions", fractions)))
     if not chosen:
         raise InputError("this plot needs snapshots; ask simulate for some")
     return [

@@ -10,7 +10,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
 from pokerphysics import solvers
-from pokerphysics._errors import InputError
+from pokerphysics._support.errors import InputError
 from pokerphysics.plots._style import GREY, check_result, label, panels
 from pokerphysics.prizes import FinishingPlaces
 

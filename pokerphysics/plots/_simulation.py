@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pokerphysics import formulas
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
+from pokerphysics.model.blinds import ExponentialBlinds, LevelBlinds
 from pokerphysics.plots import _style
 from pokerphysics.simulation import Estimate, Simulation, Snapshot
 from pokerphysics.solvers import solve_scaling
-from pokerphysics.tournament import ExponentialBlinds, LevelBlinds
 
 _LARGEST_STACK = 4.0
 _MOST_SNAPSHOTS = 5

@@ -8,11 +8,11 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._files import check_writable, checked_path, write_atomically
-from pokerphysics._postponed import postponed
-from pokerphysics._types import FilePath
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.files import check_writable, checked_path, write_atomically
+from pokerphysics._support.postponed import postponed
+from pokerphysics._support.types import FilePath
 
 # The palette of Okabe and Ito (2008), which stays distinct under the common colour blindnesses.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -30,7 +30,7 @@ _FORMATS: dict[str, dict[str, None]] = {
 def check_result(result: object, kind: type, maker: str) -> None:
     """Refuse a `result` that is not of the `kind` that the function named `maker` returns."""
     if not isinstance(result, kind):
-        raise InputError(f"this plot needs the result of {maker}; got {_checks.shown(result)}")
+        raise InputError(f"this plot needs the result of {maker}; got {checks.shown(result)}")
 
 
 def panels(

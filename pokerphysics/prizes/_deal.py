@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 MAX_POOL = 1e11
 """Floating point keeps a hundredth of a cent up to here."""

@@ -17,8 +17,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from pokerphysics._jit import inline, jit
-from pokerphysics._types import Array
+from pokerphysics._support.jit import inline, jit
+from pokerphysics._support.types import Array
 
 STEP = 0.5
 """The standard deviation of a step, as a share of the stack that sets it."""

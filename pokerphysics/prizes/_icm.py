@@ -16,7 +16,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 _Spectra = NDArray[np.complex128]
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from pokerphysics import formulas
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.prizes._play_out import Schedule, play_out
 
 _BATCH = 100_000

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
 from pokerphysics.prizes._icm import icm
 
 if TYPE_CHECKING:
@@ -137,20 +137,20 @@ def finishing_places(
     >>> pp.finishing_places([5000, 3000, 2000], payouts=[70, 30]).values.round(2)
     array([45.18, 32.25, 22.57])
     """
-    chips = _read_stacks(stacks, _checks.choice("method", method, MAX_PLAYERS))
+    chips = _read_stacks(stacks, checks.choice("method", method, MAX_PLAYERS))
     prizes = _read_payouts(payouts, chips.size)
     playing = chips > 0
     left, out = int(playing.sum()), int((~playing).sum())
     shares = chips[playing] / chips.max()
     shares /= shares.sum()
     if method == "model":
-        intensity = _checks.number(
+        intensity = checks.number(
             "intensity", INTENSITY if intensity is None else intensity, at_least=0
         )
-        runs = _checks.integer(
+        runs = checks.integer(
             "runs", _WORK // left if runs is None else runs, at_least=2, at_most=_MAX_WORK // left
         )
-        seed = _checks.integer("seed", seed, at_least=0)
+        seed = checks.integer("seed", seed, at_least=0)
     elif intensity is not None or runs is not None:
         raise InputError("ICM has no intensity or runs; leave them out, or use method='model'")
 
@@ -176,13 +176,13 @@ def finishing_places(
 def _read_payouts(payouts: ArrayLike | None, players: int) -> Array:
     if payouts is None:
         return np.eye(1, players).ravel()
-    prizes = _checks.vector("payouts", payouts, at_least=0)
-    _checks.number("each of payouts", prizes.max(), at_most=_MAX_PRIZE)
+    prizes = checks.vector("payouts", payouts, at_least=0)
+    checks.number("each of payouts", prizes.max(), at_most=_MAX_PRIZE)
     return prizes[:players]
 
 
 def _read_stacks(stacks: ArrayLike, method: str) -> Array:
-    chips = _checks.vector("stacks", stacks, at_least=0)
+    chips = checks.vector("stacks", stacks, at_least=0)
     if chips.size > MAX_PLAYERS[method]:
         raise InputError(
             f"ICM takes at most {MAX_PLAYERS['icm']:,} stacks and the model "

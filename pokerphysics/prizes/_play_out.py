@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
-from pokerphysics.tournament import Tournament
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
+from pokerphysics.model.tournament import Tournament
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -172,7 +172,7 @@ class Simulation(Tabular):
 
     def snapshot(self, fraction: float) -> Snapshot:
         """The snapshot taken when `fraction` of the field was left."""
-        wanted = _checks.number("fraction", fraction)
+        wanted = checks.number("fraction", fraction)
         for snapshot in self.snapshots:
             if abs(snapshot.fraction - wanted) <= 1e-12:
                 return snapshot

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 Indices: TypeAlias = NDArray[np.intp]
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
 
 
 class Entry(NamedTuple):
@@ -88,7 +88,7 @@ def select(names: str | Iterable[str] | None) -> list[str]:
     if names is None:
         return list(CONTENTS)
     given = [names] if isinstance(names, str) or not isinstance(names, Iterable) else names
-    chosen = {_checks.choice("the derivation", name, CONTENTS) for name in given}
+    chosen = {checks.choice("the derivation", name, CONTENTS) for name in given}
     if not chosen:
         raise InputError("the list of derivations is empty; name one, or pass None for all")
     return [name for name in CONTENTS if name in chosen]

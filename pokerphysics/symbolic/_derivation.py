@@ -9,8 +9,8 @@ from types import MappingProxyType
 
 from sympy import Expr, Symbol
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
 from pokerphysics.symbolic._blocks import Block, Correction, Formula
 from pokerphysics.symbolic._contents import CONTENTS, select
 from pokerphysics.symbolic._worksheet import Worksheet, one_line
@@ -78,7 +78,7 @@ def derive(name: str) -> Derivation:
     ConvergenceError
         If SymPy cannot confirm a step.
     """
-    return _derive(_checks.choice("the derivation", name, CONTENTS))
+    return _derive(checks.choice("the derivation", name, CONTENTS))
 
 
 def corrections(names: str | Iterable[str] | None = None) -> dict[str, Correction]:
@@ -118,7 +118,7 @@ def derivation(title: str) -> Callable[[Callable[[Worksheet], object]], Derivati
         raise InputError('a derivation needs a title, as in @derivation("When a bluff pays")')
 
     def run(work: Callable[[Worksheet], object]) -> Derivation:
-        _checks.function("a derivation", work, "sheet")
+        checks.function("a derivation", work, "sheet")
         words = re.findall("[A-Za-z0-9]+", getattr(work, "__name__", ""))
         return worked("-".join(words) or "derivation", title, work)
 

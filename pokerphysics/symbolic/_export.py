@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.symbolic._blocks import Block, Correction, Prose
 from pokerphysics.symbolic._contents import CONTENTS, select
 from pokerphysics.symbolic._derivation import Derivation, derive
@@ -13,7 +14,6 @@ from pokerphysics.symbolic._writers.document import Section
 from pokerphysics.symbolic._writers.latex import Latex
 from pokerphysics.symbolic._writers.markdown import Markdown
 from pokerphysics.symbolic._writers.python import python_module
-from pokerphysics.tournament import Tournament
 
 _FORMATS = ("article", "fragment", "markdown", "python")
 _TITLE, _AUTHOR = "The mathematics of poker, step by step", "pokerphysics"
@@ -45,8 +45,8 @@ def export(
     errata
         Whether to show where the sources differ from what is derived.
     """
-    format = _checks.choice("format", format, _FORMATS)
-    errata = _checks.choice("errata", errata, (True, False))
+    format = checks.choice("format", format, _FORMATS)
+    errata = checks.choice("errata", errata, (True, False))
     if format in ("fragment", "python") and (title, author) != (None, None):
         raise InputError(f"the format {format!r} has no title or author; leave them out")
     title, author = _text("title", title, _TITLE), _text("author", author, _AUTHOR)
@@ -88,7 +88,7 @@ def in_reading_order(given: object) -> dict[str, Derivation]:
 
 def _text(what: str, text: str | None, default: str) -> str:
     line = one_line(f"the {what}", default if text is None else text)
-    _checks.integer(f"the length of the {what}", len(line), at_least=0, at_most=_LONGEST_TITLE)
+    checks.integer(f"the length of the {what}", len(line), at_least=0, at_most=_LONGEST_TITLE)
     return line
 
 

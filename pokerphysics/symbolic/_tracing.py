@@ -10,7 +10,7 @@ import sympy
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from sympy import Basic, Expr, Piecewise, Symbol
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 _MOST_OPERATIONS = 40  # a longer formula says less than a name, and a loop can double it at will
 _LARGEST_WHOLE = 1e15

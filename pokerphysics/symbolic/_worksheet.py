@@ -11,8 +11,8 @@ from sympy import Expr, Symbol
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom
 
-from pokerphysics import _checks
-from pokerphysics._errors import ConvergenceError, InputError
+from pokerphysics._support import checks
+from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics.symbolic._blocks import Block, Correction, Display, Formula, Heading, Prose
 from pokerphysics.symbolic._contents import SOURCES
 from pokerphysics.symbolic._writers.tex import statement, tex
@@ -109,7 +109,7 @@ class Worksheet:
 
     def confirm(self, label: str, value: Expr, check: Check) -> None:
         """Raise `StepError` unless every residual of `check` simplifies to zero."""
-        _checks.function(f"the check of {label!r}", check, "result")
+        checks.function(f"the check of {label!r}", check, "result")
         for residual in _listed(check(value)) or [None]:
             if residual is None or isinstance(residual, bool | BooleanAtom | Relational):
                 raise InputError(
@@ -189,7 +189,7 @@ class Worksheet:
     def _check_label(self, label: str, used: Collection[str]) -> None:
         if not isinstance(label, str) or not re.fullmatch(r"[\w-]+", label, re.ASCII):
             raise InputError(
-                f"{self.name}: a label takes a to z, digits and _ only; got {_checks.shown(label)}"
+                f"{self.name}: a label takes a to z, digits and _ only; got {checks.shown(label)}"
             )
         if label in used:
             raise InputError(f"{self.name}: the label {label!r} is used twice")
@@ -199,14 +199,14 @@ class Worksheet:
             return sympy.sympify(value, strict=True)
         except sympy.SympifyError:
             raise InputError(
-                f"{self.name}: {label!r} must be one SymPy expression; got {_checks.shown(value)}"
+                f"{self.name}: {label!r} must be one SymPy expression; got {checks.shown(value)}"
             ) from None
 
 
 def one_line(what: str, text: object) -> str:
     """`text` with single spaces in place of line breaks and control characters."""
     if not isinstance(text, str):
-        raise InputError(f"{what} must be text; got {_checks.shown(text)}")
+        raise InputError(f"{what} must be text; got {checks.shown(text)}")
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 

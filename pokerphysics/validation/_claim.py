@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from pokerphysics import _checks
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.types import Array
 from pokerphysics.simulation import Estimate, Simulation
 
 Verdict: TypeAlias = Literal["confirmed", "corrected", "not reproduced", "failed", "skipped"]
@@ -199,7 +199,7 @@ def claim(
     texts = {"statement": statement, "source": source, "quantity": quantity, "topic": topic}
     for name, text in texts.items():
         if not isinstance(text, str):
-            raise InputError(f"a claim's {name} must be text; got {_checks.shown(text)}")
+            raise InputError(f"a claim's {name} must be text; got {checks.shown(text)}")
     if corrected is not None and not_reproduced is not None:
         raise InputError("a claim is either corrected or not_reproduced; give one of them")
     tolerance, reason = _explained("within", within)
@@ -210,13 +210,13 @@ def claim(
     fields: dict[str, Any] = {
         **texts,
         "published": _values("published", published),
-        "tolerance": _checks.number("the tolerance in within", tolerance, at_least=0),
+        "tolerance": checks.number("the tolerance in within", tolerance, at_least=0),
         "corrected": right,
         "found": found,
     }
 
     def declare(measure: Callable[[], Measured | ArrayLike]) -> Claim:
-        _checks.function("a claim", measure)
+        checks.function("a claim", measure)
         return Claim(
             name=_name(measure),
             reason=reason,
@@ -243,7 +243,7 @@ def _explained(name: str, pair: object) -> tuple[float | tuple[float, ...], str]
             return _values(name, value), reason
     raise InputError(
         f'{name} must be a value and its reason, such as (0.01, "Two decimals."); '
-        f"got {_checks.shown(pair)}"
+        f"got {checks.shown(pair)}"
     )
 
 
@@ -252,9 +252,7 @@ def _values(name: str, values: Any) -> float | tuple[float, ...]:
     items = np.array(values, dtype=object, ndmin=1).tolist()
     if not items:
         raise InputError(f"{name} must be a number or a list of numbers; got an empty list")
-    checked = [
-        bool(v) if isinstance(v, bool | np.bool_) else _checks.number(name, v) for v in items
-    ]
+    checked = [bool(v) if isinstance(v, bool | np.bool_) else checks.number(name, v) for v in items]
     return tuple(checked) if np.ndim(values) else checked[0]
 
 

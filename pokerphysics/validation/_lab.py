@@ -8,12 +8,13 @@ from pathlib import Path
 from numpy.typing import ArrayLike
 
 import pokerphysics as pp
-from pokerphysics._types import Array, Progress
+from pokerphysics._support.types import Array, Progress
 from pokerphysics.events import StackFit
+from pokerphysics.model.blinds import ExponentialBlinds
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.simulation import ParticleSimulation, Simulation
 from pokerphysics.solvers import Evolution, ScalingLaw
 from pokerphysics.solvers._scaling.fixed_point import FixedPointSolution, iterate_scaling
-from pokerphysics.tournament import ExponentialBlinds, Tournament
 
 PAPER = "Sire (2007)"
 GROWTH_TIME = 2000.0

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from pokerphysics._files import check_writable, checked_path, write_atomically
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import FilePath
+from pokerphysics._support.files import check_writable, checked_path, write_atomically
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import FilePath
 from pokerphysics.validation import _templates
 from pokerphysics.validation._claim import VERDICTS, Outcome, Verdict
 from pokerphysics.validation._figures import Figure

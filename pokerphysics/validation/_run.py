@@ -12,11 +12,11 @@ from time import perf_counter
 from typing import Any
 
 import pokerphysics as pp
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
 from pokerphysics._readers.notes import Reading, printable
-from pokerphysics._types import Array, FilePath, Progress
-from pokerphysics.tournament import Tournament
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array, FilePath, Progress
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.validation._claim import Claim, judge
 from pokerphysics.validation._claims import CLAIMS
 from pokerphysics.validation._figures import draw_figures
@@ -74,14 +74,14 @@ def validate(
     if output is not None:
         check_folder(output)
     if progress is not None:
-        _checks.function("progress", progress, "fraction")
+        checks.function("progress", progress, "fraction")
     files = _listed(data)
     if files and not is_ours:
         raise InputError("only the claims of the sources use chip counts; leave the data out")
     meter = _Meter(progress, weight=(0.97 if full else 0.4) if is_ours else 0.0)
     lab = Lab(
         full=bool(full),
-        seed=_checks.integer("seed", seed, at_least=0),
+        seed=checks.integer("seed", seed, at_least=0),
         data=[stacks for file in files for stacks in _chip_lists(file)],
         progress=meter.simulated,
     )
@@ -146,17 +146,17 @@ def select(claims: Sequence[Claim], only: str | Iterable[str] | None) -> Sequenc
         if not isinstance(each, Claim):
             raise InputError(
                 "claims must be a list of functions under the decorator @validation.claim(…); "
-                f"got {_checks.shown(each)}"
+                f"got {checks.shown(each)}"
             )
     known = Counter(claim.name for claim in claims)
     if (most := known.most_common(1)[0])[1] > 1:
-        raise InputError(f"two claims are named {_checks.shown(most[0])}; rename a function")
+        raise InputError(f"two claims are named {checks.shown(most[0])}; rename a function")
     if only is None:
         return claims
     names = _listed(only)
     unknown = [name for name in names if not isinstance(name, str) or name not in known]
     if unknown or not names:
-        problem = f"there is no claim {_checks.shown(unknown[0])}" if unknown else "name a claim"
+        problem = f"there is no claim {checks.shown(unknown[0])}" if unknown else "name a claim"
         if claims is CLAIMS:
             raise InputError(f"{problem}; `pokerphysics validate --list` shows them all")
         raise InputError(f"{problem}; choose from {', '.join(known)}")

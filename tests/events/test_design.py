@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pokerphysics as pp
-from pokerphysics.events._ladder import ladder, payable_blinds
+from pokerphysics.events._design.ladder import ladder, payable_blinds
 
 GAME = {"players": 12, "stack": 10_000, "finish_in": "4h", "chips": [25, 100, 500, 1000]}
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import pokerphysics as pp
-from pokerphysics.events._resampling import Resamples, ks_distance, theil_index
+from pokerphysics.events._fit.resampling import Resamples, ks_distance, theil_index
 
 DAY_7 = Path(__file__).parents[2] / "pokerphysics/data/wsop_main_2024_day7_stacks.txt"
 

@@ -12,9 +12,9 @@ from scipy.special import erf
 
 import pokerphysics as pp
 from pokerphysics.events import Observations, Profile, Structure, read_observations
-from pokerphysics.events._course import Course
-from pokerphysics.events._endgame import WORK
-from pokerphysics.events._event import Event
+from pokerphysics.events._forecast.course import Course
+from pokerphysics.events._forecast.endgame import WORK
+from pokerphysics.events._forecast.event import Event
 
 ROOT = Path(__file__).parents[2]
 BLINDS = np.array([100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4000, 6000, 8000])
@@ -215,7 +215,7 @@ def test_a_solver_that_fails_names_a_remedy_of_the_forecast(monkeypatch):
     def fail(*_, **__):
         raise pp.ConvergenceError("raise tol")
 
-    monkeypatch.setattr("pokerphysics.events._event.solve_fokker_planck", fail)
+    monkeypatch.setattr("pokerphysics.events._forecast.event.solve_fokker_planck", fail)
     with pytest.raises(pp.ConvergenceError, match="check the blinds") as caught:
         pp.forecast(SHEET, **FIELD)
     assert "tol" not in str(caught.value)

@@ -8,7 +8,8 @@ import pytest
 from scipy.special import erf
 
 import pokerphysics as pp
-from pokerphysics.events import Profile, Structure, _outlook
+from pokerphysics.events import Profile, Structure
+from pokerphysics.events._forecast import outlook
 from pokerphysics.prizes._play_out import play_out
 
 SHEET = Structure(100 * 1.4 ** np.arange(30), 20)
@@ -142,7 +143,7 @@ def test_the_play_out_and_the_backward_equation_give_the_same_prospects(monkeypa
     steady = replace(Profile.named("home"), spread=0)
     result = forecast(100, paid=15, rebuys=40, late_levels=6, profile=steady)
     played = vars(result.outlook(30_000, np.arange(15, 0, -1)))
-    monkeypatch.setattr(_outlook, "_MOST_PLAYED", 99)
+    monkeypatch.setattr(outlook, "_MOST_PLAYED", 99)
     assert vars(result.outlook(30_000, np.arange(15, 0, -1))) == pytest.approx(played, rel=0.07)
 
 

@@ -86,7 +86,7 @@ def test_the_drawn_payoff_square_integrates_to_the_value():
 def test_games_load_only_what_they_need():
     script = """
 import sys
-import pokerphysics.cli._game
+import pokerphysics.cli._games.game
 assert "numpy" not in sys.modules
 from pokerphysics import games
 games.von_neumann(), games.newman(), games.borel(), games.kuhn(), games.polarised(1, 1)

@@ -14,7 +14,7 @@ from pokerphysics._readers import (
     read_chip_lists,
 )
 from pokerphysics._readers.table import MAX_ROWS
-from pokerphysics.cli._reading import reading_notes, what_was_read
+from pokerphysics.cli._shared.reading import reading_notes, what_was_read
 from pokerphysics.events import read_observations, read_stack_lists, read_stacks, read_structure
 
 EXAMPLES = Path(__file__).parents[2] / "pokerphysics" / "data"

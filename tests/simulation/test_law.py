@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pokerphysics import ExponentialBlinds, Tournament, _small_pots
+from pokerphysics import ExponentialBlinds, Tournament
+from pokerphysics.model import betting
 from pokerphysics.simulation._cards import alias, rules
 from pokerphysics.simulation._cards.outcomes import (
     CALLED,
@@ -29,7 +30,7 @@ def test_without_all_ins_the_law_is_the_exact_rational_one(size):
     ours = Counter()
     for chance, gains in zip(outcomes.probability, gains_of(outcomes, size), strict=True):
         ours[tuple(gains)] += chance
-    exact = {gains: float(chance) for chance, gains in _small_pots.outcomes(size)}
+    exact = {gains: float(chance) for chance, gains in betting.outcomes(size)}
     assert dict(+ours) == pytest.approx(exact, rel=1e-13)
 
 

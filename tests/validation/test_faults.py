@@ -3,7 +3,8 @@
 import pytest
 
 import pokerphysics as pp
-from pokerphysics import _small_pots, formulas
+from pokerphysics import formulas
+from pokerphysics.model import betting
 from pokerphysics.simulation._cards import outcomes
 
 
@@ -24,7 +25,7 @@ def test_the_printed_coefficient_of_equation_18(monkeypatch):
 
 
 def test_a_variance_that_ignores_the_rotation_of_the_blind(monkeypatch):
-    monkeypatch.setattr(_small_pots, "variance", lambda seats: 1.22407)
+    monkeypatch.setattr(betting, "variance", lambda seats: 1.22407)
     report = pp.validate(only=["sigma-squared", "tail-rate"])
     assert [outcome.verdict for outcome in report.outcomes.values()] == ["confirmed", "failed"]
     assert report.outcomes["sigma-squared"].ours[0] == pytest.approx(-0.041, abs=0.005)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import mode
 
-from pokerphysics._errors import InputError
+from pokerphysics._support.errors import InputError
 
 from ..amounts import SUFFIX, counts_up, is_amount
 from ..headers import find_header, skip_appendices

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from pokerphysics._checks import shown
-from pokerphysics._errors import InputError
+from pokerphysics._support.checks import shown
+from pokerphysics._support.errors import InputError
 
 from ..amounts import is_amount, number_cell
 from ..table import MAX_CELLS, MAX_COLUMNS, TOO_LARGE, Row, Subject, Table

@@ -7,9 +7,9 @@ import unicodedata
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from pokerphysics._checks import shown
-from pokerphysics._errors import InputError
-from pokerphysics._types import FilePath
+from pokerphysics._support.checks import shown
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import FilePath
 
 Source: TypeAlias = FilePath | IO[str] | IO[bytes]
 

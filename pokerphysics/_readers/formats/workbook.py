@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from pokerphysics._errors import InputError
+from pokerphysics._support.errors import InputError
 
 from ..amounts import is_amount, number_cell
 from ..table import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, TOO_LARGE, UNCALCULATED, Table

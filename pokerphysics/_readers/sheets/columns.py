@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from pokerphysics._checks import shown
-from pokerphysics._errors import InputError
+from pokerphysics._support.checks import shown
+from pokerphysics._support.errors import InputError
 
 from ..amounts import counts_up, is_amount, rough_value
 from ..labels import is_summary

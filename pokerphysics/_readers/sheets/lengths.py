@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
 
 from ..amounts import is_failed_number
 from ..notes import listed, quoted
@@ -96,7 +96,7 @@ def _unit(sheet: Sheet, rows: list[int], playing: list[int]) -> str | None:
     """The unit of the lengths: as the user or the heading states, or else by their size."""
     table, options = sheet.table, sheet.table.options
     if options.length_unit is not None:
-        return _checks.choice(options.name("length_unit"), options.length_unit, UNITS)
+        return checks.choice(options.name("length_unit"), options.length_unit, UNITS)
     unit = unit_of(sheet.heading("minutes" if "minutes" in sheet else "start"))
     if unit not in (None, "minutes"):
         return unit

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 from ..amounts import amounts, heading_unit, is_amount, is_failed_number
 from ..formats.source import Source

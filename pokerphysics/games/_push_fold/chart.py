@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
 from pokerphysics.games._push_fold.solution import MAX_PLAYERS, MAX_STACK, push_fold
 from pokerphysics.holdem._cards import HAND_NAMES
 
@@ -116,11 +116,11 @@ def push_fold_chart(
     progress
         Called with the share of the depths that is done.
     """
-    players = _checks.integer("players", players, at_least=2, at_most=MAX_PLAYERS)
-    deepest = _checks.number("the deepest stack", deepest, at_least=2, at_most=MAX_STACK)
+    players = checks.integer("players", players, at_least=2, at_most=MAX_PLAYERS)
+    deepest = checks.number("the deepest stack", deepest, at_least=2, at_most=MAX_STACK)
     if step is None:
         step = _HEADS_UP_STEP if players == 2 else _MULTIWAY_STEP
-    step = _checks.number("step", step, above=0)
+    step = checks.number("step", step, above=0)
     if (deepest - 1) / step > _MAX_DEPTHS:
         raise InputError(
             f"a chart holds at most {_MAX_DEPTHS:,} depths; "

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.games._push_fold.table import Table
 from pokerphysics.holdem._cards import COMBOS, HAND_SIZES, HANDS, Integers
 from pokerphysics.holdem._matchups import matchups, meetings

@@ -7,8 +7,8 @@ folding. The caller minimises Σ max(0, steal + matrix @ y), and x is the dual o
 import numpy as np
 from scipy.optimize import linprog
 
-from pokerphysics._errors import ConvergenceError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.types import Array
 from pokerphysics.games._push_fold.game import Game
 from pokerphysics.holdem._cards import HAND_SIZES
 from pokerphysics.holdem._matchups import matchups

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, gmres
 from scipy.special import expit
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.games._push_fold.game import Game
 from pokerphysics.holdem._cards import HANDS
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
 from pokerphysics.games._push_fold.game import DEALT, Game
 from pokerphysics.games._push_fold.linear_program import minimax
 from pokerphysics.games._push_fold.logit_path import logit_limit
@@ -88,7 +88,7 @@ class PushFoldSolution(Tabular):
     def gain(self, hand: str, position: str | None = None) -> float:
         """What a hand such as "A9o" gains by shoving, or by calling from a `position`."""
         name = self.positions[0] if position is None else position
-        player = self.positions.index(_checks.choice("position", name, self.positions))
+        player = self.positions.index(checks.choice("position", name, self.positions))
         return float(self.gains[player].flat[starting_hand(hand)])
 
     def to_xarray(self) -> "xr.Dataset":
@@ -160,7 +160,7 @@ def push_fold(
     ante = _read_ante("ante", ante)
     big_blind_ante = _read_ante("big_blind_ante", big_blind_ante)
     prizes = None if payouts is None else _read_payouts(payouts, chips.size)
-    first = _checks.integer("folded", folded, at_least=0, at_most=chips.size - 2)
+    first = checks.integer("folded", folded, at_least=0, at_most=chips.size - 2)
     table, names = Seating.posted(chips, ante, big_blind_ante), _positions(chips.size)
     if not table.behind[:first].all():
         raise InputError(
@@ -243,7 +243,7 @@ def _positions(players: int) -> tuple[str, ...]:
 
 
 def _read_stacks(stacks: ArrayLike) -> Array:
-    chips = _checks.vector("stacks", stacks, at_least=_MIN_STACK)
+    chips = checks.vector("stacks", stacks, at_least=_MIN_STACK)
     if not 2 <= chips.size <= MAX_PLAYERS:
         raise InputError(
             f"stacks must list 2 to {MAX_PLAYERS} players, such as [10, 10]; got {chips.size:,}"
@@ -257,15 +257,15 @@ def _read_stacks(stacks: ArrayLike) -> Array:
 
 
 def _read_ante(name: str, ante: float) -> float:
-    return _checks.number(f"{name}, in big blinds,", ante, at_least=0, at_most=5)
+    return checks.number(f"{name}, in big blinds,", ante, at_least=0, at_most=5)
 
 
 def _read_payouts(payouts: ArrayLike, players: int) -> Array:
     """One prize for each player. Any further places have been paid already."""
-    given = _checks.vector("payouts", payouts, at_least=0)
+    given = checks.vector("payouts", payouts, at_least=0)
     if (np.diff(given) > 0).any():
         raise InputError(
-            f"payouts must not rise: give first place first; got {_checks.shown(given)}"
+            f"payouts must not rise: give first place first; got {checks.shown(given)}"
         )
     prizes = np.pad(given, (0, players))[:players]
     if prizes[0] == prizes[-1]:

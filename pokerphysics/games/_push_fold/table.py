@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 _BLINDS = (0.5, 1.0)
 _SHARES = np.array([[1, 0], [0.5, 0.5], [0, 1]])  # of the pot, after a win, a tie and a loss

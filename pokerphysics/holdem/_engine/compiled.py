@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._jit import inline
-from pokerphysics._types import Array
+from pokerphysics._support.jit import inline
+from pokerphysics._support.types import Array
 from pokerphysics.holdem import _evaluator
 from pokerphysics.holdem._cards import COMBO_CARDS, COMBO_MASKS, COMBO_OF_CARDS, SUIT_BITS, Integers
 from pokerphysics.holdem._evaluator import Tables

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import COMBO_MASKS, Integers
 
 _SECONDS_TO_DECIDE = 10

@@ -5,7 +5,7 @@ This needs NumPy alone, and is done long before Numba would have loaded.
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import COMBO_MASKS, COMBOS
 from pokerphysics.holdem._engine.deals import Deals
 from pokerphysics.holdem._engine.runouts import Runouts

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import COMBO_CARDS, COMBO_OF_CARDS, DECK, SUIT_BITS, Integers
 
 _Permutation = tuple[int, ...]

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerphysics._errors import ConvergenceError
-from pokerphysics._jit import inline, outer
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.jit import inline, outer
+from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import COMBO_OF_CARDS, COMBOS, Integers
 from pokerphysics.holdem._engine.compiled import (
     UNIT,

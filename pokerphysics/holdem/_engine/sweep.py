@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerphysics._jit import inline, outer
-from pokerphysics._types import Array
+from pokerphysics._support.jit import inline, outer
+from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import COMBO_CARDS, COMBOS, Integers
 from pokerphysics.holdem._engine.compiled import (
     HANDS_PER_CALL,

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pokerphysics._types import Array, Progress
+from pokerphysics._support.types import Array, Progress
 
 _Batch = TypeVar("_Batch")
 

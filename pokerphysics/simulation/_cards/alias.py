@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._jit import inline
-from pokerphysics._types import Array
+from pokerphysics._support.jit import inline
+from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.memory import record
 from pokerphysics.simulation._cards.outcomes import Odds, gains, list_outcomes
 from pokerphysics.simulation._cards.random import Rng, Words, step

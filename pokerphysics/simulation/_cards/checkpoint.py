@@ -16,10 +16,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._files import check_writable, write_atomically
-from pokerphysics._types import Array, FilePath
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.files import check_writable, write_atomically
+from pokerphysics._support.types import Array, FilePath
 from pokerphysics.simulation._cards.plan import Plan
 from pokerphysics.simulation._cards.play import DONE
 from pokerphysics.simulation._cards.totals import QUANTITIES, Moments, Totals
@@ -38,7 +38,7 @@ class Checkpoint:
         try:
             self._path = Path(path)
         except TypeError:
-            raise InputError(f"checkpoint must be a path; got {_checks.shown(path)}") from None
+            raise InputError(f"checkpoint must be a path; got {checks.shown(path)}") from None
         check_writable(path)
         self._plan, self._exponential = plan, exponential
         self._parameters = _parameters(plan)
@@ -100,7 +100,7 @@ class Checkpoint:
             raise ValueError
         if header["version"] != FORMAT_VERSION:
             raise InputError(
-                f"{self._path} has checkpoint format {_checks.shown(header['version'])}, not "
+                f"{self._path} has checkpoint format {checks.shown(header['version'])}, not "
                 f"{FORMAT_VERSION}; use the release that wrote it, or choose another path"
             )
         saved, ours = header["parameters"], dict(self._parameters)

@@ -7,7 +7,7 @@ or a short stack needs more; the cards that matter then are drawn given the outc
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._jit import ZERO, inline
+from pokerphysics._support.jit import ZERO, inline
 from pokerphysics.simulation._cards.alias import Law, Outcome, draw_outcomes
 from pokerphysics.simulation._cards.outcomes import CALLED, SMALL_POT
 from pokerphysics.simulation._cards.random import Rng, uniform

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._jit import ZERO, inline
-from pokerphysics._types import Array
+from pokerphysics._support.jit import ZERO, inline
+from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.memory import unshared
 from pokerphysics.simulation._cards.room import Room, Table, seat_at
 from pokerphysics.simulation._cards.rules import MAX_DEALS

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.rules import Rules
 
 SMALL_POT, UNCALLED, CALLED = range(3)

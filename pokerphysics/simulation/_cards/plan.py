@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.alias import tabulate
 from pokerphysics.simulation._cards.log import empty_log
 from pokerphysics.simulation._cards.memory import unshared

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._jit import ZERO, outer
-from pokerphysics._types import Array
+from pokerphysics._support.jit import ZERO, outer
+from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards import log as logbook
 from pokerphysics.simulation._cards.alias import Law
 from pokerphysics.simulation._cards.fast import deal_by_outcomes

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._jit import inline
+from pokerphysics._support.jit import inline
 from pokerphysics.simulation._cards.memory import record
 
 Words: TypeAlias = NDArray[np.uint64]

@@ -2,8 +2,8 @@
 
 import math
 
-from pokerphysics._jit import ZERO, inline
-from pokerphysics._types import Array
+from pokerphysics._support.jit import ZERO, inline
+from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.random import Rng, uniform
 from pokerphysics.simulation._cards.room import Dealer, Room, Table, pass_blind, seat_at
 from pokerphysics.simulation._cards.rules import CARD_CELLS, Rules

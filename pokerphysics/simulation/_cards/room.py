@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._jit import ZERO, inline
+from pokerphysics._support.jit import ZERO, inline
 from pokerphysics.simulation._cards.memory import record, unshared
 from pokerphysics.simulation._cards.random import RNG, Rng, below
 from pokerphysics.simulation._cards.rules import Rules

@@ -11,10 +11,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from pokerphysics import _checks, formulas
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
-from pokerphysics.tournament import ExponentialBlinds, LevelBlinds, Tournament
+from pokerphysics import formulas
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.blinds import ExponentialBlinds, LevelBlinds
+from pokerphysics.model.tournament import Tournament
 
 Evaluation: TypeAlias = Callable[[float, int], float]
 
@@ -46,7 +48,7 @@ class Rules(NamedTuple):
 def make_rules(tournament: Tournament, q: float | None, evaluation: Evaluation | None) -> Rules:
     """Check that the tournament can be dealt, and tabulate its functions."""
     if not isinstance(tournament, Tournament):
-        raise InputError(f"tournament must be a Tournament; got {_checks.shown(tournament)}")
+        raise InputError(f"tournament must be a Tournament; got {checks.shown(tournament)}")
     if tournament.terms:
         raise InputError(
             f"the card engines have no rule for {tournament.terms[0].name}; use "
@@ -57,8 +59,8 @@ def make_rules(tournament: Tournament, q: float | None, evaluation: Evaluation |
             "a simulation takes sigma from its betting rule; leave sigma out of the tournament, "
             "and pass evaluation to change the rule, or use simulate_particles"
         )
-    players = _checks.integer("players", tournament.players, at_least=2, at_most=MAX_PLAYERS)
-    stack = _checks.number("stack", tournament.stack, at_least=1e-100, at_most=1e100)
+    players = checks.integer("players", tournament.players, at_least=2, at_most=MAX_PLAYERS)
+    stack = checks.number("stack", tournament.stack, at_least=1e-100, at_most=1e100)
     q = _all_in_probability(tournament, q)
     chips = players * stack
     unit = 10.0 ** (math.ceil(math.log10(chips)) - 15)
@@ -86,11 +88,11 @@ def _all_in_probability(tournament: Tournament, q: float | None) -> float:
     if q is not None and rate is not None:
         raise InputError("q and the all-in rate each fix the other; give only one of them")
     if q is not None:
-        return _checks.number("q", q, at_least=0, at_most=1)
+        return checks.number("q", q, at_least=0, at_most=1)
     if callable(rate):
         raise InputError("a simulation needs a constant all_in_rate; give a number, or give q")
     if rate is not None:
-        return _probability_for_rate(_checks.number("all_in_rate", rate, at_most=1), seats)
+        return _probability_for_rate(checks.number("all_in_rate", rate, at_most=1), seats)
     if not isinstance(tournament.blinds, ExponentialBlinds | LevelBlinds):
         raise InputError(
             "blinds given as a function have no growth time from which to take q; "

@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future, wait
 from functools import partial
 from itertools import islice
 
-from pokerphysics._types import Array, Progress
+from pokerphysics._support.types import Array, Progress
 from pokerphysics.simulation._cards.memory import unshared
 from pokerphysics.simulation._cards.plan import Plan
 from pokerphysics.simulation._cards.play import DONE, STOP

@@ -8,9 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._types import FilePath, Progress
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import FilePath, Progress
+from pokerphysics.model.blinds import ExponentialBlinds
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.simulation._cards import outcomes
 from pokerphysics.simulation._cards.checkpoint import Checkpoint
 from pokerphysics.simulation._cards.log import FIRST_SNAPSHOT
@@ -20,7 +22,6 @@ from pokerphysics.simulation._cards.schedule import play_in_order
 from pokerphysics.simulation._cards.statistics import conclude
 from pokerphysics.simulation._cards.totals import Totals
 from pokerphysics.simulation._results import Simulation
-from pokerphysics.tournament import ExponentialBlinds, Tournament
 
 _MAX_RUNS = 10**7
 _MAX_SNAPSHOTS = 50
@@ -87,14 +88,14 @@ def simulate(
     plan = Plan(
         rules=rules,
         odds=outcomes.betting_odds(rules),
-        method=_checks.choice("method", method, ("fast", "reference")),
-        runs=_checks.integer("runs", runs, at_least=1, at_most=_MAX_RUNS),
-        seed=_checks.integer("seed", seed, at_least=0),
+        method=checks.choice("method", method, ("fast", "reference")),
+        runs=checks.integer("runs", runs, at_least=1, at_most=_MAX_RUNS),
+        seed=checks.integer("seed", seed, at_least=0),
         fractions=_fractions(snapshots),
     )
     workers = _workers(workers, executor)
     if progress is not None:
-        _checks.function("progress", progress, "fraction")
+        checks.function("progress", progress, "fraction")
     exponential = isinstance(tournament.blinds, ExponentialBlinds)
     file = None if checkpoint is None else Checkpoint(checkpoint, plan, exponential)
     with ThreadPoolExecutor(workers) if executor is None else nullcontext(executor) as pool:
@@ -122,9 +123,9 @@ def _accumulate(
 
 
 def _fractions(snapshots: Sequence[float]) -> tuple[float, ...]:
-    if _checks.array("snapshots", snapshots).size == 0:
+    if checks.array("snapshots", snapshots).size == 0:
         return ()
-    fractions = np.unique(_checks.vector("snapshots", snapshots, above=0))[::-1]
+    fractions = np.unique(checks.vector("snapshots", snapshots, above=0))[::-1]
     if fractions[0] > 1:
         raise InputError(
             f"snapshots are fractions of the field, such as 0.3 for 30%; got {fractions[0]:g}"
@@ -138,10 +139,10 @@ def _workers(workers: int | None, executor: Executor | None) -> int:
     if executor is not None and not isinstance(executor, Executor):
         raise InputError(
             "executor must be a concurrent.futures.Executor, such as a Dask client's "
-            f"get_executor(); got {_checks.shown(executor)}"
+            f"get_executor(); got {checks.shown(executor)}"
         )
     if workers is not None:
-        return _checks.integer("workers", workers, at_least=1, at_most=_MAX_WORKERS)
+        return checks.integer("workers", workers, at_least=1, at_most=_MAX_WORKERS)
     if executor is not None:
         return _WORKERS_OF_AN_EXECUTOR
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

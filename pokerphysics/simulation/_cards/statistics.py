@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from pokerphysics import formulas
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.simulation._cards import log, outcomes
 from pokerphysics.simulation._cards.plan import Plan
 from pokerphysics.simulation._cards.totals import Moments, Totals, moments
 from pokerphysics.simulation._results import Estimate, Simulation, Snapshot, frozen
-from pokerphysics.tournament import Tournament
 
 _FEWEST_DEALS = 30  # of fewer, the gains are too often all alike to show their own scatter
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.log import Log
 
 QUANTITIES: dict[str, Callable[[Log], Array]] = {

@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import config, extending, types
 from numpy.typing import NDArray
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 LANES = 10
 _PARTS = ((0, 4), (4, 4), (8, 2))  # the first seat and the width of each vector

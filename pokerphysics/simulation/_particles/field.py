@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Duel, LateEntry, Rebuy
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.simulation._particles import moves
 from pokerphysics.simulation._particles.moves import Integers
-from pokerphysics.terms import Duel, LateEntry, Rebuy
-from pokerphysics.tournament import Tournament
 
 SMALLEST, LARGEST = 1e-50, 1e50  # of chips, depths and rates, so that their squares are floats
 _LEAST_STAKE = 0.1  # smaller duels count as this large, so that a pair seldom needs two in a step

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from pokerphysics._types import Array
-from pokerphysics.terms import Drift, Duel, SmallPots, Term
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Drift, Duel, SmallPots, Term
 
 Integers: TypeAlias = NDArray[np.intp]
 

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
+from pokerphysics.model.blinds import ExponentialBlinds, LevelBlinds
+from pokerphysics.model.terms import Drift, Duel, LateEntry, Rebuy, SmallPots
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.simulation._particles.field import LARGEST, SMALLEST, Field, late_entrants
 from pokerphysics.simulation._results import Estimate, frozen, with_error
-from pokerphysics.terms import Drift, Duel, LateEntry, Rebuy, SmallPots
-from pokerphysics.tournament import ExponentialBlinds, LevelBlinds, Tournament
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -131,12 +132,12 @@ def simulate_particles(
         If an argument is out of range, a term fails, or the runs need more than 200,000 steps.
     """
     tournament = _with_entry(tournament, late_entry)
-    start = _checks.number("start", start, at_least=0)
-    times = _checks.vector("times", times, at_least=start)
-    _checks.integer("the number of times", times.size, at_least=1, at_most=_MAX_TIMES)
-    runs = _checks.integer("runs", runs, at_least=1)
-    seed = _checks.integer("seed", seed, at_least=0)
-    step = _checks.number("step", step, at_least=_FINEST, at_most=_COARSEST)
+    start = checks.number("start", start, at_least=0)
+    times = checks.vector("times", times, at_least=start)
+    checks.integer("the number of times", times.size, at_least=1, at_most=_MAX_TIMES)
+    runs = checks.integer("runs", runs, at_least=1)
+    seed = checks.integer("seed", seed, at_least=0)
+    step = checks.number("step", step, at_least=_FINEST, at_most=_COARSEST)
     late = math.ceil(late_entrants(tournament, start, times.max()))
     first = _first_stacks(tournament, stacks, late, runs)
     players = Field(tournament, first, late, runs, start, seed)
@@ -151,14 +152,14 @@ def simulate_particles(
 
 def _with_entry(tournament: object, late_entry: object) -> Tournament:
     if not isinstance(tournament, Tournament):
-        raise InputError(f"tournament must be a Tournament; got {_checks.shown(tournament)}")
+        raise InputError(f"tournament must be a Tournament; got {checks.shown(tournament)}")
     for term in tournament.terms:
         if not isinstance(term, Duel | SmallPots | Drift | Rebuy | LateEntry):
             raise InputError(f"particles have no rule for {term.name}; leave that term out")
     if late_entry is None:
         return tournament
     if not isinstance(late_entry, LateEntry):
-        raise InputError(f"late_entry must be a LateEntry; got {_checks.shown(late_entry)}")
+        raise InputError(f"late_entry must be a LateEntry; got {checks.shown(late_entry)}")
     return replace(tournament, terms=(*tournament.terms, late_entry))
 
 
@@ -166,15 +167,15 @@ def _first_stacks(tournament: Tournament, stacks: ArrayLike | None, late: int, r
     if stacks is None:
         first = np.broadcast_to(tournament.stack, tournament.players)
     else:
-        first = _checks.vector("stacks", stacks, above=0)
-        _checks.integer("the number of stacks", first.size, at_least=2)
+        first = checks.vector("stacks", stacks, above=0)
+        checks.integer("the number of stacks", first.size, at_least=2)
     if (first.size + late) * runs > _MAX_PARTICLES:
         raise InputError(
             f"{runs:,} runs of {first.size + late:,} players are more than {_MAX_PARTICLES:,} "
             "particles; give fewer, and pool several seeds if need be"
         )
     for chips in (first.min(), first.max(), tournament.stack):
-        _checks.number("each stack", chips, at_least=SMALLEST, at_most=LARGEST)
+        checks.number("each stack", chips, at_least=SMALLEST, at_most=LARGEST)
     return first
 
 

@@ -8,9 +8,9 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from pokerphysics import _checks
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._types import Array, Progress
+from pokerphysics._support import checks
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.types import Array, Progress
 from pokerphysics.solvers._fokker_planck import finite_volume, spectral
 from pokerphysics.solvers._fokker_planck.finite_volume import EXTRAPOLATION
 from pokerphysics.solvers._fokker_planck.grid import Method
@@ -38,7 +38,7 @@ def checked_tolerance(tol: float | None, method: str) -> float:
     """The tolerance to aim for."""
     if tol is None:
         return _DEFAULTS[method]
-    return _checks.number("tol", tol, at_least=_TIGHTEST, at_most=LOOSEST)
+    return checks.number("tol", tol, at_least=_TIGHTEST, at_most=LOOSEST)
 
 
 def solve(

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.operators import Tridiagonal
 from pokerphysics.solvers._mesh import Mesh
 

@@ -13,8 +13,8 @@ from functools import cached_property
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from pokerphysics._errors import ConvergenceError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.cells import Cells, discretise
 from pokerphysics.solvers._fokker_planck.finite_volume import EXTRAPOLATION, CellGrid, stiff_bands
 from pokerphysics.solvers._fokker_planck.operators import Tridiagonal

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Drift, Duel, SmallPots, Term
 from pokerphysics.solvers._fokker_planck import assembly, extra_term
 from pokerphysics.solvers._fokker_planck.operators import Operator, Tridiagonal
 from pokerphysics.solvers._fokker_planck.problem import ExtraTerm, Moment
 from pokerphysics.solvers._kernels.cells import all_in_kernel_within
 from pokerphysics.solvers._mesh import Mesh, Shares
-from pokerphysics.terms import Drift, Duel, SmallPots, Term
 
 if TYPE_CHECKING:
     from pokerphysics.solvers._kernels.pairs import Pairs

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Duel
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._fokker_planck import accuracy
 from pokerphysics.solvers._fokker_planck.profile import PointProfile, SmoothProfile
 from pokerphysics.solvers._fokker_planck.trajectory import Trajectory
-from pokerphysics.terms import Duel
-from pokerphysics.tournament import Tournament
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -105,30 +105,30 @@ class Evolution(Tabular):
         The integration goes on beyond `times` if it must. A field that was never so large gives
         the start. The result has the shape of `players`.
         """
-        sizes = _checks.array("players", players)
+        sizes = checks.array("players", players)
         if (sizes < 1).any():
-            raise InputError(f"players must be at least 1; got {_checks.shown(players)}")
+            raise InputError(f"players must be at least 1; got {checks.shown(players)}")
         times = [self._trajectory.time_at(float(size)) for size in sizes.flat]
         return np.reshape(times, sizes.shape)[()]
 
     def density(self, x: ArrayLike) -> Array:
         """P(x, t), the players per chip at a stack of x chips. Its integral is `players_left`."""
-        stacks = _checks.array("x", x)
+        stacks = checks.array("x", x)
         return self._each(lambda profile, row: self.players_left[row] * profile.pdf(stacks))
 
     def cdf(self, x: ArrayLike) -> Array:
         """The share of the players left who hold at most x chips."""
-        stacks = _checks.array("x", x)
+        stacks = checks.array("x", x)
         return self._each(lambda profile, _: profile.cdf(stacks))
 
     def quantile(self, share: ArrayLike) -> Array:
         """The stack, in chips, that this share of the players left does not exceed."""
-        shares = _checks.shares("share", share)
+        shares = checks.shares("share", share)
         return self._each(lambda profile, _: profile.quantile(shares))
 
     def rescaled(self, x: ArrayLike) -> Array:
         """f(X), the probability density of X = stack / mean stack, as in `solve_scaling`."""
-        ratios, means = _checks.array("x", x), self.mean_stack
+        ratios, means = checks.array("x", x), self.mean_stack
         return self._each(lambda profile, row: means[row] * profile.pdf(means[row] * ratios))
 
     def to_xarray(self, stacks: ArrayLike | None = None) -> "xr.Dataset":
@@ -148,7 +148,7 @@ class Evolution(Tabular):
             flows = [getattr(self, key).get(name, 0 * self.times) for name in names]
             grids[key] = Column(np.transpose(flows), "players", ("time", "term"))
         if stacks is not None:
-            chips = _checks.vector("stacks", stacks)
+            chips = checks.vector("stacks", stacks)
             grids["stack"] = Column(chips, "chips", ("stack",))
             grids["density"] = Column(self.density(chips), "players per chip", ("time", "stack"))
             grids["cdf"] = Column(self.cdf(chips), "", ("time", "stack"))

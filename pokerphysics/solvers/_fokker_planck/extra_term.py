@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck import assembly
 from pokerphysics.solvers._fokker_planck.operators import Tridiagonal
 from pokerphysics.solvers._fokker_planck.problem import ExtraTerm
@@ -128,7 +128,7 @@ def _parts(term: ExtraTerm, density: Any, time: float) -> Iterator[Any]:
     if not isinstance(whole, _fipy_class("term", "Term")):
         raise InputError(
             "extra_term must return a FiPy term, such as a ConvectionTerm, or a source with one "
-            f"value for each cell; got {_checks.shown(whole)}"
+            f"value for each cell; got {checks.shown(whole)}"
         )
     pending = [whole]
     while pending:

@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 from scipy.fftpack import dst  # the same transform as in scipy.fft, with a third of the overhead
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Duel
 from pokerphysics.solvers._fokker_planck.cells import Cells, discretise
 from pokerphysics.solvers._fokker_planck.grid import Grid, Table
 from pokerphysics.solvers._fokker_planck.operators import Tridiagonal
@@ -19,7 +20,6 @@ from pokerphysics.solvers._fokker_planck.resolution import Resolution
 from pokerphysics.solvers._fokker_planck.scales import Scales
 from pokerphysics.solvers._fokker_planck.stepping.exponential import FRACTIONS
 from pokerphysics.solvers._fokker_planck.stepping.propagators import Diagonal, Implicit, Propagator
-from pokerphysics.terms import Duel
 
 EXTRAPOLATION = (4 / 3, -1 / 3)
 """The weights of the fine mesh and of the coarse one."""

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Drift, SmallPots
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._fokker_planck import assembly
 from pokerphysics.solvers._fokker_planck.cells import Cells, discretise, variances, velocities
 from pokerphysics.solvers._fokker_planck.problem import Moment, Problem, checked_problem
 from pokerphysics.solvers._mesh import Mesh
-from pokerphysics.terms import Drift, SmallPots
-from pokerphysics.tournament import Tournament
 
 _MOST_CELLS = 2**18
 _EXTENT = 100  # in mean stacks at the start: enough until about a tenth of the players is left
@@ -91,13 +91,13 @@ def fipy_model(
         Also from a later step, if the stacks reach the end of the mesh.
     """
     problem = checked_problem(tournament, stacks, start, math.nan)
-    size = _checks.integer("cells", cells, at_least=10, at_most=_MOST_CELLS)
+    size = checks.integer("cells", cells, at_least=10, at_most=_MOST_CELLS)
     size += size % 2
     has_entry = problem.entry_closes > problem.start
     largest = max(problem.stacks[-1], tournament.stack if has_entry else 0.0)
     if extent is None:
         extent = max(_EXTENT * problem.chips / problem.players, 2 * largest)
-    grid = Cells(Mesh(size), _checks.number("extent", extent, above=largest) / size)
+    grid = Cells(Mesh(size), checks.number("extent", extent, above=largest) / size)
     typical = min(problem.chips / problem.players, tournament.stack if has_entry else math.inf)
     if grid.width > typical / 2:
         raise InputError(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.cells import Cells
 from pokerphysics.solvers._fokker_planck.finite_volume import CellGrid
 from pokerphysics.solvers._fokker_planck.problem import Problem

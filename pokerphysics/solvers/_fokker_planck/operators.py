@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 
 class Operator(Protocol):

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
-from pokerphysics.terms import Duel, LateEntry, SmallPots, Term
-from pokerphysics.tournament import LevelBlinds, Tournament
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.blinds import LevelBlinds
+from pokerphysics.model.terms import Duel, LateEntry, SmallPots, Term
+from pokerphysics.model.tournament import Tournament
 
 SMALLEST, LARGEST = 1e-50, 1e50
 """The range of amounts of chips whose powers stay within floating point."""
@@ -161,23 +162,23 @@ def checked_problem(
 ) -> Problem:
     """The problem that a user's arguments state. The last two become terms of the tournament."""
     if not isinstance(tournament, Tournament):
-        raise InputError(f"tournament must be a Tournament; got {_checks.shown(tournament)}")
+        raise InputError(f"tournament must be a Tournament; got {checks.shown(tournament)}")
     if not isinstance(late_entry, LateEntry | None):
-        raise InputError(f"late_entry must be a LateEntry; got {_checks.shown(late_entry)}")
+        raise InputError(f"late_entry must be a LateEntry; got {checks.shown(late_entry)}")
     added: list[Term] = [] if late_entry is None else [late_entry]
     if extra_term is not None:
-        _checks.function("extra_term", extra_term, "density", "time")
+        checks.function("extra_term", extra_term, "density", "time")
         added.append(ExtraTerm(extra_term, name="extra_term"))
     if added:
         tournament = replace(tournament, terms=[*tournament.terms, *added])
-    start = _checks.number("start", start, at_least=0)
+    start = checks.number("start", start, at_least=0)
     if stacks is None:
         sizes, counts = np.array([tournament.stack]), np.array([float(tournament.players)])
     else:
-        given = _checks.vector("stacks", stacks, above=0)
-        _checks.integer("the number of stacks", given.size, at_least=2, at_most=_MAX_STACKS)
+        given = checks.vector("stacks", stacks, above=0)
+        checks.integer("the number of stacks", given.size, at_least=2, at_most=_MAX_STACKS)
         sizes, repeats = np.unique(given, return_counts=True)
         counts = repeats.astype(float)
     for size in (sizes[0], sizes[-1]):
-        _checks.number("each stack", size, at_least=SMALLEST, at_most=LARGEST)
+        checks.number("each stack", size, at_least=SMALLEST, at_most=LARGEST)
     return Problem(tournament, start, sizes, counts, tolerance)

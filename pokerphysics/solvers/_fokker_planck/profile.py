@@ -7,7 +7,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline, PPoly
 from scipy.optimize import isotonic_regression
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.grid import Table
 
 _GAUSS = (1 + np.array([-1, 1]) / math.sqrt(3)) / 2

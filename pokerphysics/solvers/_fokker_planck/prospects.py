@@ -12,15 +12,15 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline, KroghInterpolator
 from scipy.optimize import brentq
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._fokker_planck import accuracy
 from pokerphysics.solvers._fokker_planck.backward import Field, Player
 from pokerphysics.solvers._fokker_planck.problem import Problem, checked_problem
 from pokerphysics.solvers._fokker_planck.solve import first_output
 from pokerphysics.solvers._fokker_planck.trajectory import Trajectory
-from pokerphysics.tournament import Tournament
 
 _MAX_QUESTIONS = 1000
 _MAX_PRIZES = 1_000_000
@@ -72,9 +72,9 @@ class Prospects:
 
         `time` and `stack` broadcast against each other. There may be 1,000 different times.
         """
-        times = _checks.array("time", time)
+        times = checks.array("time", time)
         if (times < self.start).any():
-            raise InputError(f"time must be at least {self.start:g}; got {_checks.shown(time)}")
+            raise InputError(f"time must be at least {self.start:g}; got {checks.shown(time)}")
         return self._chances("time", times, stack, lambda deal: min(deal, self.finish))
 
     def chance_of_top(self, places: ArrayLike, stack: ArrayLike | None = None) -> Array:
@@ -82,11 +82,11 @@ class Prospects:
 
         `places` and `stack` broadcast against each other. There may be 1,000 different places.
         """
-        sizes = _checks.array("places", places)
+        sizes = checks.array("places", places)
         if (sizes < 1).any():
             raise InputError(
                 "places must be at least 1: a number of players, not a share of them; "
-                f"got {_checks.shown(places)}"
+                f"got {checks.shown(places)}"
             )
         return self._chances("places", sizes, stack, self._deal_of)
 
@@ -116,7 +116,7 @@ class Prospects:
             ) from None
         distinct, chances = np.unique(values), np.empty(values.shape)
         count = f"the number of different values of {name}"
-        _checks.integer(count, distinct.size, at_least=0, at_most=_MAX_QUESTIONS)
+        checks.integer(count, distinct.size, at_least=0, at_most=_MAX_QUESTIONS)
         for value in distinct:
             chosen = values == value
             chances[chosen] = self._expected({deal(float(value)): 1.0}, stacks[chosen])
@@ -184,23 +184,21 @@ class Prospects:
 
     def _stacks(self, stack: ArrayLike | None) -> Array:
         stack = self.tournament.stack if stack is None else stack
-        stacks = _checks.array("stack", stack)
+        stacks = checks.array("stack", stack)
         chips = self._course.problem.chips
         if stacks.size and not 0 <= stacks.min() <= stacks.max() <= chips:
             raise InputError(
                 f"a stack must be from 0 to the {chips:,.10g} chips in play; "
-                f"got {_checks.shown(stack)}"
+                f"got {checks.shown(stack)}"
             )
         return stacks
 
     def _prizes(self, payouts: ArrayLike | None) -> Array:
         if payouts is None:
             raise InputError("value needs payouts: the prize for each place, the winner's first")
-        prizes = np.trim_zeros(_checks.vector("payouts", payouts, at_least=0), "b")
+        prizes = np.trim_zeros(checks.vector("payouts", payouts, at_least=0), "b")
         most = min(round(self._most_players), _MAX_PRIZES)
-        _checks.integer(
-            "the number of prizes for this field", prizes.size, at_least=1, at_most=most
-        )
+        checks.integer("the number of prizes for this field", prizes.size, at_least=1, at_most=most)
         return prizes
 
 
@@ -241,8 +239,8 @@ def solve_backward(
     """
     problem = checked_problem(tournament, stacks, start, accuracy.checked_tolerance(tol, "fipy"))
     problem = replace(problem, most_cells=_MOST_CELLS)
-    win_chance = _checks.number("win_chance", win_chance, at_least=0, at_most=1)
-    rebuys = _checks.choice("rebuys", rebuys, (True, False))
+    win_chance = checks.number("win_chance", win_chance, at_least=0, at_most=1)
+    rebuys = checks.choice("rebuys", rebuys, (True, False))
     course = accuracy.solve_within(problem, "fipy", np.array([math.inf]), tol is not None)
     return Prospects(tournament, win_chance, problem.start, course, rebuys, tol is not None)
 

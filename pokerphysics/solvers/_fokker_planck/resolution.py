@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pokerphysics._errors import ConvergenceError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Duel
 from pokerphysics.solvers._fokker_planck.cells import Cells, discretise
 from pokerphysics.solvers._fokker_planck.problem import ExtraTerm, Moment, Problem
 from pokerphysics.solvers._fokker_planck.scales import Scales, Unresolved
 from pokerphysics.solvers._mesh import Mesh
-from pokerphysics.terms import Duel
 
 # Sizes that suit the FFT, about a quarter apart.
 _SIZES = sorted(base << power for base in (128, 160, 192) for power in range(12))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pokerphysics import formulas
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Drift, Duel, SmallPots, Term
 from pokerphysics.solvers._fokker_planck.problem import LARGEST, SMALLEST, Moment, Problem
-from pokerphysics.terms import Drift, Duel, SmallPots, Term
 
 _SAMPLES = np.array([1 / 8, 1 / 2, 1, 2])  # in mean stacks: where a term's function is looked at
 _MOST_FOLDS = 10.0  # a step that would thin the field by more powers of e than this is never taken

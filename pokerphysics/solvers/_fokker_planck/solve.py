@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._types import Array, Progress
+from pokerphysics._support import checks
+from pokerphysics._support.types import Array, Progress
+from pokerphysics.model.terms import LateEntry as LateEntry
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._fokker_planck import accuracy
 from pokerphysics.solvers._fokker_planck.evolution import Evolution, evolution
 from pokerphysics.solvers._fokker_planck.problem import Problem, checked_problem
 from pokerphysics.solvers._fokker_planck.scales import strength
-from pokerphysics.terms import LateEntry as LateEntry
-from pokerphysics.tournament import Tournament
 
 _MAX_TIMES = 10_000
 _MAX_ROWS = 25
@@ -75,11 +75,11 @@ def solve_fokker_planck(
     ConvergenceError
         If the tolerance cannot be met, as with stacks of very many blinds.
     """
-    method = _checks.choice("method", method, accuracy.METHODS)
+    method = checks.choice("method", method, accuracy.METHODS)
     tolerance = accuracy.checked_tolerance(tol, method)
     problem = checked_problem(tournament, stacks, start, tolerance, late_entry, extra_term)
     if progress is not None:
-        _checks.function("progress", progress, "fraction")
+        checks.function("progress", progress, "fraction")
     wanted = _round_times(problem, method) if times is None else _checked_times(times, problem)
     distinct = np.unique(wanted)
     problem = replace(problem, first_output=first_output(problem, distinct))
@@ -112,8 +112,8 @@ class _Rising:
 
 
 def _checked_times(times: ArrayLike, problem: Problem) -> Array:
-    checked = _checks.vector("times", times, at_least=problem.start)
-    _checks.integer("the number of times", checked.size, at_least=1, at_most=_MAX_TIMES)
+    checked = checks.vector("times", times, at_least=problem.start)
+    checks.integer("the number of times", checked.size, at_least=1, at_most=_MAX_TIMES)
     return checked
 
 

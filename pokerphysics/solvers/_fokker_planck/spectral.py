@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.grid import Grid, Table
 from pokerphysics.solvers._fokker_planck.problem import Moment, Problem
 from pokerphysics.solvers._fokker_planck.scales import Scales

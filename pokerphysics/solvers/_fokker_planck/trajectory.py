@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from pokerphysics._types import Array, Progress
+from pokerphysics._support.types import Array, Progress
 from pokerphysics.solvers._fokker_planck import spikes
 from pokerphysics.solvers._fokker_planck.grid import Table
 from pokerphysics.solvers._fokker_planck.problem import Problem

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokerphysics import formulas
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 
 def all_in_kernel(cells: Array) -> Array:

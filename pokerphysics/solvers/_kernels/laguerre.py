@@ -15,7 +15,7 @@ from scipy.linalg import eigvalsh_tridiagonal
 from scipy.special import erfc
 
 from pokerphysics import formulas
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 _DOUBLING, _WINNING, _LOSING = formulas.kernel_weights()
 _RESCALE_EVERY = 32

@@ -9,10 +9,10 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from pokerphysics._jit import jit
-from pokerphysics._types import Array
+from pokerphysics._support.jit import jit
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Duel
 from pokerphysics.solvers._mesh import Indices, Mesh, Shares
-from pokerphysics.terms import Duel
 
 WIN_CHANCE = float(sum(chance for chance, gain in Duel.outcomes if gain > 0))
 _GROUP = 8  # to a stack in the tail, so many equal cells are as one

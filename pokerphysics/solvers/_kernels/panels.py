@@ -13,8 +13,8 @@ import numpy as np
 from numpy.polynomial import legendre
 from numpy.typing import NDArray
 
-from pokerphysics._types import Array
-from pokerphysics.terms import Duel
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Duel
 
 _Indices = NDArray[np.intp]
 _BATCH = 500  # pieces of an integral at a time, so that their arrays stay in the cache

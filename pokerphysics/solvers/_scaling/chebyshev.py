@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 from numpy.polynomial import chebyshev, legendre
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 gauss_rule = cache(legendre.leggauss)
 _by_size = lru_cache(maxsize=32)  # for n × n tables

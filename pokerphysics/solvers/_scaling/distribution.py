@@ -18,7 +18,7 @@ from scipy import interpolate, special, stats
 from scipy.stats._distn_infrastructure import _ShapeInfo  # what stats.fit reads the range from
 
 from pokerphysics import formulas
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._scaling.shapes import hermite
 from pokerphysics.solvers._scaling.solve import solve_scaling
 

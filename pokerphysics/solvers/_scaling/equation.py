@@ -18,8 +18,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pokerphysics import formulas
-from pokerphysics._errors import ConvergenceError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._scaling.chebyshev import Interpolation, MappedGrid
 
 _MAX_STEPS = 60

@@ -12,10 +12,11 @@ from scipy.linalg import solve_banded
 from scipy.signal import fftconvolve
 from scipy.special import lambertw
 
-from pokerphysics import _checks, formulas
-from pokerphysics._errors import ConvergenceError
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics import formulas
+from pokerphysics._support import checks
+from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
 
 _PROBE = 0.8  # the tail is read at this fraction of the length, clear of the far boundary
 _MAX_ITERATIONS = 2000
@@ -49,9 +50,9 @@ def iterate_scaling(
     tol
         Stop when no value of f changes by more than this share of itself.
     """
-    a = _checks.number("intensity", intensity, at_least=1, at_most=3)
-    size = _checks.integer("points", points, at_least=1000, at_most=1_000_000)
-    tol = _checks.number("tol", tol, above=0)
+    a = checks.number("intensity", intensity, at_least=1, at_most=3)
+    size = checks.integer("points", points, at_least=1000, at_most=1_000_000)
+    tol = checks.number("tol", tol, above=0)
     length = max(80, 40 / formulas.origin_slope(a))  # in units of x̂: some fifty decay lengths
     x = np.linspace(0, length, size + 1)
     operator, probe = _operator(a, x), round(_PROBE * size)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pokerphysics._errors import ConvergenceError, InputError
+from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics.solvers._kernels.panels import Panels
 from pokerphysics.solvers._scaling.law import ScalingLaw
 from pokerphysics.solvers._scaling.mesh import Accuracy, Density

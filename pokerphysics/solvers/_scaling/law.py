@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
-from pokerphysics._tables import Column, Table, Tabular
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._scaling.shapes import Tabulated, Weibull
 
 if TYPE_CHECKING:
@@ -112,11 +112,11 @@ class ScalingLaw(Tabular):
         win_chance
             The player's chance of winning a duel. Everyone else's is ½.
         """
-        shares, stacks = _checks.shares("share", share), _checks.array("X", x)
-        edge = _checks.number("win_chance", win_chance, at_least=0, at_most=1)
+        shares, stacks = checks.shares("share", share), checks.array("X", x)
+        edge = checks.number("win_chance", win_chance, at_least=0, at_most=1)
         for extreme in (stacks.min(initial=0), stacks.max(initial=0)):
-            _checks.number("X", extreme, at_least=0, at_most=_MAX_STACK)
-        _checks.integer(
+            checks.number("X", extreme, at_least=0, at_most=_MAX_STACK)
+        checks.integer(
             "the number of shares", np.unique(shares).size, at_least=0, at_most=_MAX_SHARES
         )
         try:
@@ -169,12 +169,12 @@ class ScalingLaw(Tabular):
     def ppf(self, q: ArrayLike) -> Array:
         """The X that exceeds a share `q` of the field: the inverse of `cdf`."""
         with np.errstate(divide="ignore"):
-            return self._inverse_hazard(-np.log1p(-_checks.shares("q", q)))
+            return self._inverse_hazard(-np.log1p(-checks.shares("q", q)))
 
     def isf(self, q: ArrayLike) -> Array:
         """The X that a share `q` of the field exceeds: the inverse of `sf`."""
         with np.errstate(divide="ignore"):
-            return self._inverse_hazard(-np.log(_checks.shares("q", q)))
+            return self._inverse_hazard(-np.log(checks.shares("q", q)))
 
     def support(self) -> tuple[float, float]:
         """The ends of the range of X."""
@@ -182,7 +182,7 @@ class ScalingLaw(Tabular):
 
     def interval(self, confidence: ArrayLike) -> tuple[Array, Array]:
         """The range that holds a share `confidence` of the field, with equal shares outside."""
-        outside = (1 - _checks.shares("confidence", confidence)) / 2
+        outside = (1 - checks.shares("confidence", confidence)) / 2
         return self.ppf(outside), self.isf(outside)
 
     def expect(
@@ -199,7 +199,7 @@ class ScalingLaw(Tabular):
         """
         from scipy.integrate import quad
 
-        _checks.function("func", func := float if func is None else func, "x")
+        checks.function("func", func := float if func is None else func, "x")
         start, end = -self.logsf([0 if lb is None else lb, math.inf if ub is None else ub])
         if not start < end:
             raise InputError(f"no stack lies between lb = {lb} and ub = {ub}; widen the range")
@@ -225,7 +225,7 @@ class ScalingLaw(Tabular):
         They come in that order, and are infinite where a power-law tail makes them diverge.
         """
         if not (isinstance(moments, str) and moments and set(moments) <= set("mvsk")):
-            raise InputError(f"moments must be letters of 'mvsk'; got {_checks.shown(moments)}")
+            raise InputError(f"moments must be letters of 'mvsk'; got {checks.shown(moments)}")
         mean, second, third, fourth = map(self.moment, (1, 2, 3, 4))
         var = second - mean**2
         skew = (third - 3 * mean * var - mean**3) / var**1.5
@@ -236,7 +236,7 @@ class ScalingLaw(Tabular):
 
     def moment(self, order: float) -> float:
         """The mean of X to the power `order`, from 0 to 100."""
-        return self._shape.moment(_checks.number("order", order, at_least=0, at_most=100))
+        return self._shape.moment(checks.number("order", order, at_least=0, at_most=100))
 
     def mean(self) -> float:
         """The mean of X, which is 1."""
@@ -265,13 +265,13 @@ class ScalingLaw(Tabular):
         """
         sides = () if size is None else size if isinstance(size, tuple | list) else (size,)
         shape = tuple(
-            _checks.integer("size", side, at_least=0, at_most=_MAX_DRAWS) for side in sides
+            checks.integer("size", side, at_least=0, at_most=_MAX_DRAWS) for side in sides
         )
-        _checks.integer("the number of draws", math.prod(shape), at_least=0, at_most=_MAX_DRAWS)
+        checks.integer("the number of draws", math.prod(shape), at_least=0, at_most=_MAX_DRAWS)
         if random_state is None:
             return self._inverse_hazard(np.random.standard_exponential(shape))  # noqa: NPY002
         if not isinstance(random_state, np.random.Generator | np.random.RandomState):
-            seed = _checks.integer("random_state", random_state, at_least=0)
+            seed = checks.integer("random_state", random_state, at_least=0)
             random_state = np.random.default_rng(seed)
         return self._inverse_hazard(random_state.standard_exponential(shape))
 
@@ -280,7 +280,7 @@ class ScalingLaw(Tabular):
 
         None takes 201 values from 0 to 10. The frame's ``attrs`` hold the law's parameters.
         """
-        return self._table(_TABULATED if x is None else _checks.vector("X", x)).frame()
+        return self._table(_TABULATED if x is None else checks.vector("X", x)).frame()
 
     def _table(self, x: Array = _TABULATED) -> Table:
         columns = {"X": Column(x, "mean stacks")}
@@ -308,7 +308,7 @@ def _on_half_line(
     function: Callable[[Array], Array], x: ArrayLike, negative: float, zero: float, infinite: float
 ) -> Array:
     """Apply `function` to the positive, finite x, and give the others the values named."""
-    points = _checks.array("X", x)
+    points = checks.array("X", x)
     result = np.select([points < 0, points == 0], [float(negative), zero], infinite)
     inside = (points > 0) & (points < _AS_GOOD_AS_INFINITE)
     result[inside] = function(points[inside])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._kernels.panels import Panels
 
 _FINEST = 1e-12  # the narrowest panel, relative to its place or to the mean stack

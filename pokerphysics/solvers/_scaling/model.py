@@ -13,11 +13,13 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from pokerphysics import _checks, formulas
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
-from pokerphysics.terms import Drift, Duel, LateEntry, Rebuy, SmallPots, Term
-from pokerphysics.tournament import ExponentialBlinds, Tournament
+from pokerphysics import formulas
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.blinds import ExponentialBlinds
+from pokerphysics.model.terms import Drift, Duel, LateEntry, Rebuy, SmallPots, Term
+from pokerphysics.model.tournament import Tournament
 
 _LATE = (100.0, 117.3, 161.8)  # growth times at which functions of time must agree
 _FAR = 1e15  # in x̂: the stacks at which functions have reached their asymptotes
@@ -51,7 +53,7 @@ class LateModel:
     def of(cls, tournament: object) -> "LateModel":
         """Check that the tournament is one that can have a scaling law."""
         if not isinstance(tournament, Tournament):
-            raise InputError(f"tournament must be a Tournament; got {_checks.shown(tournament)}")
+            raise InputError(f"tournament must be a Tournament; got {checks.shown(tournament)}")
         if not isinstance(tournament.blinds, ExponentialBlinds):
             raise InputError(
                 "a scaling law needs ExponentialBlinds; use those that fit your schedule (a "

@@ -14,10 +14,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Duel
 from pokerphysics.solvers._kernels.panels import ForwardDuel, Panels, backward_duel
 from pokerphysics.solvers._scaling.model import LateModel
-from pokerphysics.terms import Duel
 
 _NUDGE = 1e-6  # the relative change of depth over which σ and the all-in rate are differenced
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pokerphysics._errors import ConvergenceError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._kernels.panels import Panels
 from pokerphysics.solvers._scaling.mesh import Accuracy, Density, graded
 from pokerphysics.solvers._scaling.model import LateModel

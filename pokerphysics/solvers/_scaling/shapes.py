@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import Chebyshev
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._scaling.chebyshev import gauss_rule
 
 

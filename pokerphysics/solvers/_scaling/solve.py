@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pokerphysics import _checks, formulas
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._types import Array
+from pokerphysics import formulas
+from pokerphysics._support import checks
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._scaling.chebyshev import MappedGrid
 from pokerphysics.solvers._scaling.equation import Profile, ScalingEquation
 from pokerphysics.solvers._scaling.law import ScalingLaw
 from pokerphysics.solvers._scaling.shapes import Tabulated, Weibull
 
 if TYPE_CHECKING:
-    from pokerphysics.tournament import Tournament
+    from pokerphysics.model.tournament import Tournament
 
 _PAPER = float(formulas.paper_intensity())
 _DEFAULT_TOLERANCE = 1e-12
@@ -61,8 +62,8 @@ def solve_scaling(
     >>> round(solve_scaling().mu, 9)
     1.562156269
     """
-    a = _checks.number("intensity", intensity, at_least=0)
-    tol = None if tol is None else _checks.number("tol", tol, above=0)
+    a = checks.number("intensity", intensity, at_least=0)
+    tol = None if tol is None else checks.number("tol", tol, above=0)
     if tournament is None:
         return _solve_paper(a, tol)
     if a != _PAPER:

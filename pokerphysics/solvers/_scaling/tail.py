@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._scaling.mesh import Density
 
 _UNDERFLOW = 800  # how far ln f falls before nothing is left of f

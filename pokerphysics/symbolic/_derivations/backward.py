@@ -3,6 +3,7 @@
 import sympy
 from sympy import Expr, Function, Integral, Lambda, S, Symbol, exp
 
+from pokerphysics.model.terms import Duel
 from pokerphysics.symbolic._derivations import rules
 from pokerphysics.symbolic._derivations.rules import N, P, m, paired, sampled, u, w, y
 from pokerphysics.symbolic._derivations.symbols import (
@@ -21,7 +22,6 @@ from pokerphysics.symbolic._derivations.symbols import (
 )
 from pokerphysics.symbolic._worksheet import Worksheet
 from pokerphysics.symbolic._writers.layout import in_order
-from pokerphysics.terms import Duel
 
 _r = Symbol("r", positive=True)
 

@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeAlias
 import sympy
 from sympy import Expr, Integral, S, Symbol, oo
 
+from pokerphysics.model.terms import Duel
 from pokerphysics.symbolic._derivations.symbols import X, Y, f
 from pokerphysics.symbolic._writers.layout import in_order
-from pokerphysics.terms import Duel
 
 U = Symbol("U", positive=True)
 """A player's stack before a duel. The opponent's is Y, and the player's new stack is X."""

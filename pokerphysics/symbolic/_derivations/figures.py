@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pokerphysics import formulas, solvers
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.symbolic._blocks import Axis, Curve, Figure, Panel
 
 _POINTS = 41  # on a curve; twenty parabolas follow each of these to within the pen's width

@@ -7,8 +7,11 @@ from functools import partial
 import sympy
 from sympy import Add, Expr, Lambda, S, Symbol, exp
 
-from pokerphysics import _checks
-from pokerphysics._errors import InputError
+from pokerphysics._support import checks
+from pokerphysics._support.errors import InputError
+from pokerphysics.model.blinds import ExponentialBlinds, LevelBlinds
+from pokerphysics.model.terms import Duel
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.symbolic._derivation import Derivation, worked
 from pokerphysics.symbolic._derivations import rules
 from pokerphysics.symbolic._derivations.model_terms import D, E, Glossary, Stated, rounded, shown
@@ -18,8 +21,6 @@ from pokerphysics.symbolic._tracing import number
 from pokerphysics.symbolic._worksheet import Worksheet
 from pokerphysics.symbolic._writers.layout import in_order
 from pokerphysics.symbolic._writers.tex import tex
-from pokerphysics.terms import Duel
-from pokerphysics.tournament import ExponentialBlinds, LevelBlinds, Tournament
 
 _TRIAL = x**3  # a function of the stack that vanishes at 0, and that every term changes
 _LONGEST_SUM = 8
@@ -51,7 +52,7 @@ def derive_model(tournament: Tournament, *, title: str = "The model") -> Derivat
     0.00125*N
     """
     if not isinstance(tournament, Tournament):
-        raise InputError(f"derive_model takes a Tournament; got {_checks.shown(tournament)}")
+        raise InputError(f"derive_model takes a Tournament; got {checks.shown(tournament)}")
     return worked("model", title, partial(model, tournament=tournament))
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import sympy
 from sympy import Expr, Function, Integral, Lambda, Piecewise, Rational, S, Symbol, oo
 
-from pokerphysics._errors import InputError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Drift, Duel, LateEntry, Rebuy, SmallPots, Term
 from pokerphysics.symbolic._blocks import plain
 from pokerphysics.symbolic._derivations import rules
 from pokerphysics.symbolic._derivations.rules import Effect, N, OfStack, P, y
@@ -16,7 +17,6 @@ from pokerphysics.symbolic._derivations.symbols import X, blind, t
 from pokerphysics.symbolic._tracing import number, traced
 from pokerphysics.symbolic._worksheet import Worksheet
 from pokerphysics.symbolic._writers.tex import fits, tex
-from pokerphysics.terms import Drift, Duel, LateEntry, Rebuy, SmallPots, Term
 
 D, E = sympy.symbols("D E", positive=True)
 """The mean stack in blinds, and all the eliminations per deal."""

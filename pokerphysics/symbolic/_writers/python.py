@@ -7,7 +7,7 @@ from itertools import accumulate
 import sympy
 from sympy import Expr, S
 
-from pokerphysics._errors import InputError
+from pokerphysics._support.errors import InputError
 from pokerphysics.symbolic._blocks import Formula
 from pokerphysics.symbolic._contents import CONTENTS
 from pokerphysics.symbolic._writers.layout import quotient, signed_terms

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.simulation import Simulation
 from pokerphysics.validation._claim import Measured, Topic
 from pokerphysics.validation._lab import PAPER, Lab

@@ -3,7 +3,7 @@
 import numpy as np
 
 import pokerphysics as pp
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.events import Forecast
 from pokerphysics.validation._claim import OURS, Measured, Skip, Topic
 from pokerphysics.validation._claims._reasons import EXACT

@@ -10,16 +10,17 @@ import numpy as np
 from numpy.polynomial.legendre import leggauss
 
 import pokerphysics as pp
-from pokerphysics import _checks
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._types import Array
+from pokerphysics._support import checks
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.blinds import ExponentialBlinds
+from pokerphysics.model.terms import LateEntry
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._fokker_planck import accuracy
 from pokerphysics.solvers._fokker_planck.evolution import evolution
 from pokerphysics.solvers._fokker_planck.finite_volume import CellGrid
 from pokerphysics.solvers._fokker_planck.problem import Moment, checked_problem
 from pokerphysics.solvers._fokker_planck.stepping.step import State
-from pokerphysics.terms import LateEntry
-from pokerphysics.tournament import ExponentialBlinds, Tournament
 from pokerphysics.validation._claim import OURS, Claim, Measured, Skip, Topic
 from pokerphysics.validation._claims._reasons import PARTICLES
 from pokerphysics.validation._lab import Lab, particles
@@ -40,7 +41,7 @@ _ORDER = "Terms of higher order still shift it on meshes and steps that take a s
 def cross_checks(tournament: object, name: str) -> list[Claim]:
     """The claims about this tournament. Their names start with its `name`."""
     if not isinstance(tournament, Tournament):
-        raise InputError(f"tournament must be a Tournament; got {_checks.shown(tournament)}")
+        raise InputError(f"tournament must be a Tournament; got {checks.shown(tournament)}")
 
     @cache
     def trial(lab: Lab) -> Trial:

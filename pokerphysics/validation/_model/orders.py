@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pokerphysics import formulas
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import Drift, Duel, SmallPots
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._fokker_planck import fixed
 from pokerphysics.solvers._fokker_planck.finite_volume import CellGrid
 from pokerphysics.solvers._fokker_planck.problem import Problem, checked_problem
 from pokerphysics.solvers._fokker_planck.scales import strength
 from pokerphysics.solvers._fokker_planck.stepping.step import State
-from pokerphysics.terms import Drift, Duel, SmallPots
-from pokerphysics.tournament import Tournament
 from pokerphysics.validation._model.trial import without_entries
 
 _EXTENT = 24  # of the meshes, in mean stacks

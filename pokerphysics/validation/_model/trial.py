@@ -7,15 +7,15 @@ from functools import cached_property
 import numpy as np
 
 import pokerphysics as pp
-from pokerphysics._errors import ConvergenceError, InputError
-from pokerphysics._types import Array
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.types import Array
+from pokerphysics.model.terms import LateEntry
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers import Evolution
 from pokerphysics.solvers._fokker_planck import finite_volume
 from pokerphysics.solvers._fokker_planck.problem import checked_problem
 from pokerphysics.solvers._fokker_planck.scales import strength
 from pokerphysics.solvers._fokker_planck.stepping.march import initial_state, march
-from pokerphysics.terms import LateEntry
-from pokerphysics.tournament import Tournament
 
 _PEAK = 2000  # players at once: the mean field is then off by about one in the 500 that are left
 _FEWEST_STARTERS = 20

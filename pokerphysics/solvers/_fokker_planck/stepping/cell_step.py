@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.finite_volume import CellGrid
 from pokerphysics.solvers._fokker_planck.problem import Problem
 from pokerphysics.solvers._fokker_planck.scales import strength

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.polynomial import chebyshev, legendre
 from scipy.linalg.lapack import dgesv, zgeev, zgesv  # a third of NumPy's time, for 8 × 8
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 
 STAGES = 8  # six take more steps at tight tolerances, and ten are no quicker
 _MOST_SWEEPS = 16

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pokerphysics._errors import ConvergenceError
+from pokerphysics._support.errors import ConvergenceError
 from pokerphysics.solvers._fokker_planck.problem import Problem
 
 _LAST_DEAL = 1e40

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.stepping.propagators import Propagator
 
 _PROBE = 0.25

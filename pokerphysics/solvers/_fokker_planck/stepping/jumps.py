@@ -8,8 +8,8 @@ import math
 from collections.abc import Callable
 from itertools import pairwise
 
+from pokerphysics.model.blinds import ExponentialBlinds, LevelBlinds
 from pokerphysics.solvers._fokker_planck.problem import Problem
-from pokerphysics.tournament import ExponentialBlinds, LevelBlinds
 
 _LEAST = 1e-3  # jump in the logarithm. Landing on smaller ones would take too many steps
 _WORTHWHILE = 0.2  # in roots of the tolerance. Smaller jumps average out to a few times it

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pokerphysics._errors import ConvergenceError
+from pokerphysics._support.errors import ConvergenceError
 from pokerphysics.solvers._fokker_planck.grid import Method
 from pokerphysics.solvers._fokker_planck.problem import Problem
 from pokerphysics.solvers._fokker_planck.scales import (

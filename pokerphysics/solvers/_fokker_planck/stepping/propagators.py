@@ -14,7 +14,7 @@ from numpy.polynomial import Polynomial
 from numpy.typing import NDArray
 from scipy.linalg.lapack import zgtsv
 
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.operators import Tridiagonal
 
 _SERIES_BELOW = 0.1  # the recurrence for φ₃ loses three digits here, and more nearer zero

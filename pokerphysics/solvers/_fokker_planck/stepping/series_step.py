@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pokerphysics import formulas
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.problem import Problem
 from pokerphysics.solvers._fokker_planck.spectral import LaguerreGrid
 from pokerphysics.solvers._fokker_planck.stepping import collocation

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from pokerphysics import formulas
-from pokerphysics._types import Array
+from pokerphysics._support.types import Array
 from pokerphysics.solvers._fokker_planck.grid import Grid
 from pokerphysics.solvers._fokker_planck.problem import Problem
 from pokerphysics.solvers._fokker_planck.stepping.control import StepController

@@ -1,0 +1,1 @@
+"""Checks, files, compilation and types, which every package uses. None of it knows poker."""

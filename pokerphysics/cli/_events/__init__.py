@@ -1,0 +1,1 @@
+"""The commands for real events: their stacks, blind sheets and prizes."""

@@ -1,0 +1,1 @@
+"""``pokerphysics game`` and its commands."""

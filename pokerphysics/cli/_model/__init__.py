@@ -1,0 +1,1 @@
+"""The commands that solve, simulate, derive and check a model."""

@@ -1,0 +1,190 @@
+"""How every command presents its result: as tables, as JSON or as CSV."""
+
+import csv
+import io
+import json
+import logging
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from pokerphysics._support.postponed import postponed
+from pokerphysics.cli._shared.streams import complain, harmless
+
+
+@dataclass(frozen=True)
+class Field:
+    """One named result, or one column of a table.
+
+    `key` names it in JSON and CSV, which hold every digit. `label` and `style` (a format
+    specification or a function) are for the terminal; a field with no label is left out there.
+    """
+
+    key: str
+    label: str | None
+    value: Any
+    style: str | Callable[[Any], str] = ""
+
+    def format(self, value: Any) -> str:
+        """One of this field's values, as the terminal shows it."""
+        if value is None:
+            return "–"
+        return harmless(self.style(value) if callable(self.style) else format(value, self.style))
+
+
+class _Warnings(logging.Handler):
+    """Keeps each warning that the package logs, once, until it is taken."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._messages: dict[str, None] = {}
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._messages[record.getMessage()] = None
+
+    def take(self) -> list[str]:
+        taken, self._messages = list(self._messages), {}
+        return taken
+
+
+_WARNINGS = _Warnings()
+
+
+@contextmanager
+def warnings_as_notes() -> Iterator[None]:
+    """Let `report` add the warnings logged so far to its notes. Later ones go to standard error."""
+    log = logging.getLogger("pokerphysics")
+    log.addHandler(_WARNINGS)
+    try:
+        yield
+    finally:
+        log.removeHandler(_WARNINGS)
+        unreported = _WARNINGS.take()
+    for message in unreported:  # a command that failed gives its one line alone
+        complain("warning", message)
+
+
+def report(
+    title: str,
+    summary: Iterable[Field],
+    table: Iterable[Field] = (),
+    *,
+    notes: Iterable[str] = (),
+    as_json: bool = False,
+    csv_path: Path | None = None,
+) -> None:
+    """Present a result.
+
+    The JSON is one object: the summary's keys, then ``"table"`` (a list of rows) if there is one,
+    then ``"notes"``. The CSV holds the table, or the summary as one row if there is no table.
+    """
+    summary, columns, notes = list(summary), list(table), list(notes)
+    notes += [message for message in _WARNINGS.take() if message not in notes]
+    rows = list(zip(*(column.value for column in columns), strict=True))
+    keys = [column.key for column in columns]
+    if csv_path is not None and columns:
+        _write_csv(csv_path, keys, rows)
+    elif csv_path is not None:
+        _write_csv(csv_path, [f.key for f in summary], [[f.value for f in summary]])
+    if as_json:
+        document = {field.key: field.value for field in summary}
+        if columns:
+            document["table"] = [dict(zip(keys, row, strict=True)) for row in rows]
+        sys.stdout.write(json.dumps(_plain({**document, "notes": notes}), indent=2) + "\n")
+        return
+    show(Text(harmless(title), style="bold"))
+    _show_summary([field for field in summary if field.label is not None])
+    _show_table([column for column in columns if column.label is not None])
+    for note in notes:
+        show(f"Note: {note}")
+
+
+def show(content: Any) -> None:
+    """Print text or a Rich object. Text is never read as markup, and a pipe is never wrapped."""
+    content = harmless(content) if isinstance(content, str) else content
+    console = Console(markup=False, highlight=False, emoji=False)
+    if console.is_terminal:
+        console.print(content)
+        return
+    console.width = 10_000
+    with console.capture() as capture:
+        console.print(content)
+    sys.stdout.write("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[float], None]]:
+    """A progress bar on standard error, if that is a terminal. Yields its callback."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda _: None
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console, transient=True) as bar:
+        task = bar.add_task(description, total=1.0)
+        yield lambda fraction: bar.update(task, completed=fraction)
+
+
+def _show_summary(fields: list[Field]) -> None:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column()
+    grid.add_column(overflow="fold")
+    for field in fields:
+        grid.add_row(harmless(f"  {field.label}"), field.format(field.value))
+    if fields:
+        show(grid)
+
+
+def _show_table(columns: list[Field]) -> None:
+    if not columns:
+        return
+    table = Table(box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
+    for column in columns:
+        is_text = all(isinstance(value, str) for value in column.value)
+        heading = harmless(column.label or "")
+        table.add_column(heading, justify="left" if is_text else "right", overflow="fold")
+    for row in zip(*(map(column.format, column.value) for column in columns), strict=True):
+        table.add_row(*row)
+    show(table)
+
+
+def _plain(value: Any) -> Any:
+    """`value` in JSON's own types: a fraction becomes "1/9", and an infinity or NaN null."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, Fraction | Path):
+        return str(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _write_csv(path: Path, keys: list[str], rows: Iterable[Iterable[Any]]) -> None:
+    from pokerphysics._support.files import write_atomically
+
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    writer.writerow(keys)
+    writer.writerows([_csv_cell(value) for value in row] for row in rows)
+    with postponed():
+        write_atomically(path, buffer.getvalue())
+
+
+def _csv_cell(value: Any) -> Any:
+    """Keep text as text: a spreadsheet runs a cell that starts like a formula."""
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return f"'{value}"
+    return float(value) if isinstance(value, Fraction) else _plain(value)

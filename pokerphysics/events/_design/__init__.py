@@ -1,0 +1,1 @@
+"""A blind sheet that ends on time."""

@@ -1,0 +1,1 @@
+"""Real chip counts against the universal stack distribution."""

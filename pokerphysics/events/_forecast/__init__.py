@@ -1,0 +1,1 @@
+"""The course of a real event, from its blind sheet."""

@@ -1,0 +1,62 @@
+"""What the reader of a forecast should know about it."""
+
+import numpy as np
+
+from pokerphysics.events._forecast.course import SCORE, Course
+from pokerphysics.events._forecast.event import Event
+from pokerphysics.events._forecast.profiles import usual_profile
+
+_DEEPEST_FINISH = 500  # big blinds in play; the Main Event ends with about 120
+
+
+def profile_notes(event: Event) -> list[str]:
+    """Say what the profile rests on, where that is little, and point a small field to its own."""
+    name, usual = event.profile.name, usual_profile(event.players + event.late_entries)
+    if usual == "home" and name in ("live", "online"):
+        return [
+            f"the {name} profile is fitted to large fields; for a home or club game give "
+            '--profile home (profile="home" in Python)'
+        ]
+    basis = {"live": "one event, the 2024 Main Event", "home": "one league, of 4 to 23 players"}
+    return [f"the {name} profile is fitted to {basis[name]}"] if name in basis else []
+
+
+def course_notes(course: Course) -> list[str]:
+    """Say where the event that was solved departs from the one given, or from real ones."""
+    return _sales_notes(course.event) + _sheet_notes(course) + _depth_notes(course)
+
+
+def _sales_notes(event: Event) -> list[str]:
+    """Say so if the add-ons outnumber the players who are there to buy them."""
+    bought = event.sales.add_ons
+    note = f"only about {bought:,.0f} players are left to take the {event.add_ons:,.0f} add-ons"
+    return [note] if round(bought) < round(event.add_ons) else []
+
+
+def _sheet_notes(course: Course) -> list[str]:
+    """Say so if the sheet runs out before the tournament does, or well may."""
+    event = course.event
+    end, last = np.asarray(event.structure.ends[-1]), len(event.structure)
+    if course.finish > end:
+        what = (
+            f"runs out after level {last}, with about {course.players_left(end):,.0f} players left"
+        )
+    elif course.time_at(1, SCORE) > end:
+        what = f"may run out, if the tournament goes beyond level {last}"
+    else:
+        return []
+    return [
+        f"the sheet {what}; later levels are taken to last {event.minutes[-1]:g} minutes and to "
+        f"raise the blinds by {event.growth - 1:.0%} each"
+    ]
+
+
+def _depth_notes(course: Course) -> list[str]:
+    """Say so if all-ins outrun the blinds, where real players would slow down."""
+    event = course.event
+    in_play = event.chips(course.finish) / event.big_blinds[event.level_at(course.finish)]
+    note = (
+        f"the forecast ends with {in_play:,.0f} big blinds in play, which real events do not; the "
+        "levels are too long for this profile's all-in rate, so expect a later finish"
+    )
+    return [note] if in_play > _DEEPEST_FINISH else []

@@ -1,0 +1,74 @@
+"""How a kind of event plays. The named profiles are fitted by ``scripts/fit_profiles.py``."""
+
+import json
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
+from importlib import resources
+from typing import Self
+
+from pokerphysics._support import checks
+
+_HOME_FIELD = 40  # up to so many entrants, an event is taken for a home game
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The way in which a field plays, for `forecast`.
+
+    Parameters
+    ----------
+    sigma
+        The standard deviation of a stack per deal from small pots, in effective blinds: a number,
+        or a function ``sigma(time, depth)`` as in `Tournament`.
+    all_in_rate
+        Called all-ins per player per deal: a number, or such a function.
+    deals_per_hour
+        The pace of a table.
+    seats
+        Players at a full table. They all pay an ante, and they make the final table.
+    ante_weight
+        The effective blind is the big blind plus this share of the table's antes.
+    spread
+        The standard deviation of ln(players left) between like events, beyond the scatter of a
+        small count.
+    name
+        What results call the profile.
+
+    Examples
+    --------
+    >>> from dataclasses import replace
+    >>> slow_game = replace(Profile.named("live"), deals_per_hour=22)
+    """
+
+    _: KW_ONLY
+    sigma: float | Callable[[float, float], float]
+    all_in_rate: float | Callable[[float, float], float]
+    deals_per_hour: float
+    seats: int = 9
+    ante_weight: float = 1 / 3
+    spread: float = 0.2
+    name: str = field(default="custom", compare=False)
+
+    def __post_init__(self) -> None:
+        checked = {
+            "deals_per_hour": checks.number(
+                "deals_per_hour", self.deals_per_hour, at_least=0.1, at_most=10_000
+            ),
+            "seats": checks.integer("seats", self.seats, at_least=2, at_most=10),
+            "ante_weight": checks.number("ante_weight", self.ante_weight, at_least=0, at_most=10),
+            "spread": checks.number("spread", self.spread, at_least=0, at_most=1),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        """The fitted profile ``"home"``, ``"live"`` or ``"online"``."""
+        text = resources.files("pokerphysics.events").joinpath("profiles.json").read_text("utf-8")
+        fitted = json.loads(text)["profiles"]
+        return cls(**fitted[checks.choice("profile", name, fitted)], name=name)
+
+
+def usual_profile(entrants: int) -> str:
+    """The name of the profile that suits an event of this size, if it is not online."""
+    return "home" if entrants <= _HOME_FIELD else "live"

@@ -1,0 +1,1 @@
+"""A tournament and its rules, as every tool takes them."""
