@@ -120,7 +120,7 @@ def _remedy(token: str) -> str:
         return "it is shorthand, so choose the dialect 'shorthand'"
     if re.fullmatch(CARD_PATTERN, token, re.I):
         return "it is one card, so write both cards of a hand together, such as AhKh"
-    return "write hands like 55+, ATs+, KQo, A5s-A2s, T9s-65s, AhKh, QQ:0.5 or 15%"
+    return "write hands like 55+, ATs+, KQo, Axs, A5s-A2s, T9s-65s, AhKh, QQ:0.5 or 15%"
 
 
 def _weight(token: str, text: str, *, is_percent: bool) -> float:
@@ -172,7 +172,17 @@ def _standard(token: str) -> list[str] | None:
     if (match := re.fullmatch(f"{_HAND}-{_HAND}", token)) and {match[3], match[6]} != {"S", "O"}:
         kind = match[3] or match[6]  # one suffix serves both ends, as in KQ-76s
         return _span(_ranks(match[1], match[2]), _ranks(match[4], match[5]), kind)
-    return None
+    return _any_kicker(token)
+
+
+def _any_kicker(token: str) -> list[str] | None:
+    """The hands of "Kx", "Kxs+" or "Axo-Qxo", in which x is any card below the top one."""
+    match = re.fullmatch(rf"{_RANK}[X*]([SO]?)(?:(\+)|-{_RANK}[X*]\2)?", token)
+    if not match:
+        return None
+    top, bottom = _ranks(match[1], "A" if match[3] else match[4] or match[1])
+    pairs = [(high, low) for high in range(bottom, top + 1) for low in range(high)]
+    return [hand_name(*pair, kind) for pair in pairs for kind in match[2].lower() or "so"] or None
 
 
 def _shorthand(token: str) -> list[str] | None:

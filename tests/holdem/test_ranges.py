@@ -230,3 +230,17 @@ def test_bad_arguments(call):
 def test_the_shipped_order_of_hands_is_what_the_script_computes():
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "order_hands.py"))
     assert script["source"]() == script["TARGET"].read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("22+, Ax, Kxs", "22+,A2+,K2s+"),
+        ("Kx+", "A2+,K2+"),
+        ("QXo+:0.5", "A2o+:0.5,K2o+:0.5,Q2o+:0.5"),
+        ("Kxs - 10xs", "K2s+,Q2s+,J2s+,T2s+"),
+        ("3*", "32"),
+    ],
+)
+def test_x_is_any_lower_kicker(text, same):
+    assert Range(text) == Range(text, dialect="shorthand") == Range(same)
