@@ -1,4 +1,5 @@
 import csv
+import json
 
 import numpy as np
 import pytest
@@ -7,6 +8,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import pokerphysics as pp
+from pokerphysics._readers import Options
+from pokerphysics.cli._events.prizes_input import players
+from pokerphysics.cli._shared.amounts import prize_ladder
 from pokerphysics.prizes._deal import to_the_cent
 
 QUICK = ("--runs", 2000)
@@ -44,6 +48,15 @@ def test_ways_to_type_the_stacks(cli, typed, names):
     assert column(document, "icm") == column(document, "chip_split") == [977.36, 622.64]
 
 
+@pytest.mark.parametrize(
+    ("stacks", "payouts"),
+    [("300,200,100", "500,300,200,100"), ("120,100,80", "46.875,28.125,15.625,9.375")],
+)
+def test_commas_with_one_likely_reading_part_the_amounts(stacks, payouts):
+    assert players([stacks], Options())[1].tolist() == json.loads(f"[{stacks}]")
+    assert prize_ladder(payouts, Options())[0].tolist() == json.loads(f"[{payouts}]")
+
+
 def test_money_left_to_play_for_comes_off_first_prize(cli):
     options = ("--payouts", "50%,30%,20%", "--pool", "1,234.57", "--leave", "10%", *QUICK)
     document = cli.json("prizes", "7,5,3,1", *options)
@@ -67,7 +80,7 @@ def test_a_busted_player_spare_prizes_and_an_odd_cent(cli):
     [
         (["90,1,1", "--payouts", "60,40"], "more than winning"),
         (["3,2", "--payouts", "30,20", "--pool", 900], "only 50% of --pool"),
-        (["100,101,102,103,104,105", "--payouts", "9000"], "raise --runs"),
+        ([*range(100, 106), "--payouts", "9000"], "raise --runs"),
         ([*range(1, 1002), "--payouts", "60,40"], "the model is left out"),
     ],
 )
@@ -80,6 +93,11 @@ def test_notes(cli, arguments, note):
     [
         (["5000"], "at least two stacks"),
         (["5,000,3,000"], "with spaces"),
+        (["12,500,8,200"], "for 2 amounts write '12,500 8,200', and for 4 write '12 500 8 200'"),
+        (["12,500,800"], "write '12,500 800'"),
+        (["1,250,500,2,300,750"], "write '1,250,500 2,300,750'"),
+        (["12,5k,8,2k"], "write '12,5k 8,2k'"),
+        (["3,2", "--payouts", "2,500,1,200"], "write '2,500 1,200'"),
         (["5,-3"], "negative"),
         (["0,0"], "every stack is 0"),
         (["missing.csv"], "missing.csv"),

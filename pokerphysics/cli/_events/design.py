@@ -61,7 +61,7 @@ def command(
 
     Example: `pokerphysics design --players 24 --stack 10k --hours 4 --chips 25,100,500,1000`
     """
-    from pokerphysics.cli._events.prizes_input import typed_list
+    from pokerphysics.cli._shared.amounts import typed_list
     from pokerphysics.events._forecast.profiles import usual_profile
 
     notes: list[str] = []

@@ -72,7 +72,7 @@ def command(
     Example: `pokerphysics forecast sheet.csv --players 120 --stack 20000 --paid 15 --start 19:00`
     """
     from pokerphysics import _readers
-    from pokerphysics.cli._events.prizes_input import prize_ladder
+    from pokerphysics.cli._shared.amounts import prize_ladder
     from pokerphysics.events._readers import observations_reading, structure_reading
 
     if [file, observed, stacks, payouts].count("-") > 1:

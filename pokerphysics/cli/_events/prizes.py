@@ -69,12 +69,8 @@ def command(
     Example: `pokerphysics prizes Ann=5000 Bob=3000 Cy=2000 --payouts 50,30,20 --pool 1200`
     """
     from pokerphysics._readers import Options
-    from pokerphysics.cli._events.prizes_input import (
-        left_to_play_for,
-        players,
-        prize_ladder,
-        prize_table,
-    )
+    from pokerphysics.cli._events.prizes_input import left_to_play_for, players, prize_table
+    from pokerphysics.cli._shared.amounts import prize_ladder
     from pokerphysics.prizes._places import MAX_PLAYERS
 
     names, chips, stacks_read = players(stacks, Options(column, decimal, sheet, flags={}))

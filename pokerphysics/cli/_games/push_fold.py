@@ -50,8 +50,8 @@ def push_fold(
 
     Example: `pokerphysics game push-fold --stacks 8,12,20 --big-blind-ante 1 --hand A9o`
     """
-    from pokerphysics.cli._events.prizes_input import typed_list
     from pokerphysics.cli._games.push_fold_report import report_chart, report_solution
+    from pokerphysics.cli._shared.amounts import typed_list
     from pokerphysics.holdem._range import starting_hand
 
     chips = _seated(numbers("--stacks", stacks), players)
