@@ -123,7 +123,7 @@ def test_published_percentages(text, combos, percent):
 
 @pytest.mark.parametrize(
     "token",
-    ["AX", "AAs", "A5s-K2s", "A5s-A2o", "QQ@150", "QQ@", "QQ@0.5", "QQ:1.02",
+    ["AY", "2x", "AAs", "A5s-K2s", "A5s-A2o", "QQ@150", "QQ@", "QQ@0.5", "QQ:1.02",
      "22-A2", "Ah", "AK♠", "QQ++", "15", "150%", "9%-5%", "5A2",
      "AhKh+", "QQ:2", "QQ:-1", "QQ:nan", "QQ:", "QQ:0.5:0.5", ":0.5", "AhAh", "QQ:1/0", "QQ:3/2",
      "[50]AA", "[50]AA[/25]"],
