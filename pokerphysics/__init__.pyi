@@ -30,10 +30,12 @@ from .solvers import solve_fokker_planck as solve_fokker_planck
 from .solvers import solve_scaling as solve_scaling
 from .terms import Drift as Drift
 from .terms import Duel as Duel
+from .terms import Encounter as Encounter
 from .terms import LateEntry as LateEntry
 from .terms import Rebuy as Rebuy
 from .terms import SmallPots as SmallPots
 from .tournament import ExponentialBlinds as ExponentialBlinds
+from .tournament import Group as Group
 from .tournament import LevelBlinds as LevelBlinds
 from .tournament import Tournament as Tournament
 from .validation import validate as validate

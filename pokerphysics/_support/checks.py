@@ -4,7 +4,7 @@ import inspect
 import math
 import numbers
 import reprlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -109,53 +109,62 @@ def shares(name: str, values: object) -> Array:
 
 
 def values_at(
-    name: str, function: Callable[[Array], object], stacks: Array, *, signed: bool = False
+    name: str, function: Callable[..., object], *stacks: Array, signed: bool = False
 ) -> Array:
-    """Return a user's `function` of stacks in blinds: finite, and negative only if `signed`."""
+    """Return a user's `function` of stacks in blinds: finite, and negative only if `signed`.
+
+    It takes one array of stacks, or two of one shape.
+    """
+    first = stacks[0]
     try:
         with np.errstate(all="ignore"):  # a NaN is reported below, with its stack
-            values = np.asarray(function(stacks.copy()))
+            values = np.asarray(function(*(each.copy() for each in stacks)))
     except Exception as error:
         raise InputError(f"{name} {_failure(function, stacks, error)}") from error
-    if values.dtype.kind not in "biuf" or values.shape not in (stacks.shape, ()):
+    if values.dtype.kind not in "biuf" or values.shape not in (first.shape, ()):
         raise InputError(
-            f"{name} must return one real number for each stack; for {stacks.size:,} stacks from "
-            f"{stacks.min():.4g} to {stacks.max():.4g} blinds it gave {shown(values.tolist())}, "
+            f"{name} must return one real number for each stack; for {first.size:,} stacks from "
+            f"{first.min():.4g} to {first.max():.4g} blinds it gave {shown(values.tolist())}, "
             f"of shape {values.shape}"
         )
-    values = values.astype(np.float64) if values.ndim else np.full(stacks.shape, float(values))
+    values = values.astype(np.float64) if values.ndim else np.full(first.shape, float(values))
     is_good = np.isfinite(values) if signed else (values >= 0) & (values < math.inf)
     if not is_good.all():
-        first = is_good.argmin()
+        bad = is_good.argmin()
         raise InputError(
-            f"{name} is {values.flat[first]:.4g} at a stack of {stacks.flat[first]:.4g} blinds; "
+            f"{name} is {values.flat[bad]:.4g} at {_stacks([each.flat[bad] for each in stacks])}; "
             f"make it finite{'' if signed else ' and not negative'} for every stack above 0"
         )
     return values
 
 
-def _failure(function: Callable[[Array], object], stacks: Array, error: Exception) -> str:
+def _failure(function: Callable[..., object], stacks: Sequence[Array], error: Exception) -> str:
     """Where a function that raised `error` fails, found by halving the stacks."""
 
-    def fails(argument: Any) -> bool:
+    def fails(arguments: Any) -> bool:
         try:
             with np.errstate(all="ignore"):
-                function(argument)
+                function(*arguments)
         except Exception:
             return True
         return False
 
-    part = stacks.flatten()
-    while part.size > 1:
-        lower, upper = np.array_split(part, 2)
+    part = whole = np.array([each.ravel() for each in stacks])
+    while part.shape[1] > 1:
+        lower, upper = np.array_split(part, 2, axis=1)
         part = lower if fails(lower.copy()) else upper
-    raised = f"raised {type(error).__name__} ({error})"
-    if fails(float(part[0])) or (fails(part.copy()) and not fails(stacks.flatten()[:2])):
-        return f"{raised} at a stack of {part[0]:.4g} blinds; make it work for every stack above 0"
+    raised, found = f"raised {type(error).__name__} ({error})", part[:, 0].tolist()
+    if fails(found) or (fails(part.copy()) and not fails(whole[:, :2].copy())):
+        return f"{raised} at {_stacks(found)}; make it work for every stack above 0"
     return (
-        f"{raised} on the array of stacks from {stacks.min():.4g} to {stacks.max():.4g} blinds; "
+        f"{raised} on the array of stacks from {whole.min():.4g} to {whole.max():.4g} blinds; "
         "write it with NumPy, such as np.where for if, or wrap it in np.vectorize"
     )
+
+
+def _stacks(sizes: Sequence[float]) -> str:
+    listed = " and ".join(f"{size:.4g}" for size in sizes)
+    return f"{'stacks' if len(sizes) > 1 else 'a stack'} of {listed} blinds"
 
 
 def shown(value: object) -> str:

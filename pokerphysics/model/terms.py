@@ -1,76 +1,28 @@
-"""What moves chips and players. A tournament's equation is the sum of its terms.
+"""The kinds of term that come with the package. Each is stated once, by its `parts`.
 
-Each term is a rule for one player. Its functions take stacks in blinds, as an array, and return
-an array of that shape.
+Their functions take stacks in blinds, as an array, and return an array of that shape.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 import numpy as np
 
 from pokerphysics._support import checks
-from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
-
-_OfStack: TypeAlias = Callable[[Array], Array | float]
-
-
-@dataclass(frozen=True)
-class Term:
-    """The base of all terms.
-
-    Attributes
-    ----------
-    name
-        What results and errors call the term. The default is its kind, such as "Duel".
-    keeps_chips
-        Whether the term only moves chips between players. The others bring starting stacks in.
-    """
-
-    name: str = field(default="", kw_only=True)
-    keeps_chips: ClassVar[bool] = True
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.name, str):
-            raise InputError(f"a term's name must be text; got {checks.shown(self.name)}")
-        self._set(name=self.name or type(self).__name__)
-
-    @property
-    def breaks(self) -> tuple[float, ...]:
-        """The deals at which the term starts or stops."""
-        return ()
-
-    def arrivals(self, time: float, eliminations: float) -> float:
-        """The players that the term brings in per deal, when so many are knocked out per deal."""
-        return 0.0
-
-    def _set(self, **values: object) -> None:
-        for name, value in values.items():
-            object.__setattr__(self, name, value)
-
-    def _check_coefficient(self, name: str, argument: str) -> None:
-        """Let the field `name` be a function of one stack, or a number from 0."""
-        if callable(value := getattr(self, name)):
-            checks.function(name, value, argument)
-        else:
-            self._set(**{name: checks.number(f"the {name} of {self.name}", value, at_least=0)})
-
-    def _evaluate(self, name: str, stacks: Array, *, signed: bool = False) -> Array | float:
-        """The field `name` at these stacks, checked. A constant stays one number."""
-        value = getattr(self, name)
-        if not callable(value):
-            return float(value)
-        return checks.values_at(f"the {name} of {self.name}", value, stacks, signed=signed)
+from pokerphysics.model.primitives import Diffusion, Encounter, Entry, OfShorter, OfStack, Stake
+from pokerphysics.model.term import Term
 
 
 @dataclass(frozen=True)
 class Duel(Term):
-    """A player meets a random other, and a fair coin moves a share of the shorter stack.
+    """A player meets a random other, and a coin moves a share of the shorter stack.
 
-    ``Duel(r)`` is the called all-in of Sire (2007), which adds r (K(P) − P) to ∂P/∂t.
+    ``Duel(r)`` is the called all-in of Sire (2007), which adds r (K(P) − P) to ∂P/∂t. The coin is
+    fair unless groups differ in their `win_chance`. A player starts half of their duels, and
+    `who` names the starters.
 
     Parameters
     ----------
@@ -86,18 +38,26 @@ class Duel(Term):
         The rule for one player: each result's chance, and what it wins in stakes.
     """
 
-    rate: float | _OfStack
+    rate: float | OfStack
     stake: float = 1.0
     outcomes: ClassVar = ((Fraction(1, 2), 1), (Fraction(1, 2), -1))
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_coefficient("rate", "shorter")
-        self._set(stake=checks.number(f"the stake of {self.name}", self.stake, above=0, at_most=1))
+        self._set(
+            rate=self._coefficient("rate", self.rate, "shorter"),
+            stake=checks.number(f"the stake of {self.name}", self.stake, above=0, at_most=1),
+        )
 
     def rate_at(self, shorter: Array) -> Array | float:
         """The rate when the shorter stack is so many blinds; one number if it is constant."""
-        return self._evaluate("rate", shorter)
+        return _at(f"the rate of {self.name}", self.rate, shorter)
+
+    def parts(self) -> Sequence[Term]:
+        """An `Encounter` at half of the rate, since a duel takes two."""
+        rate = OfShorter(self.rate_at, 1 / 2) if callable(self.rate) else self.rate / 2
+        outcomes = [(float(chance), Stake(wins * self.stake)) for chance, wins in self.outcomes]
+        return [Encounter(rate, outcomes, _by_skill=True)]
 
 
 @dataclass(frozen=True)
@@ -112,40 +72,50 @@ class SmallPots(Term):
         The standard deviation per deal in blinds: a number, or a function of the stack in blinds.
     """
 
-    sigma: float | _OfStack
+    sigma: float | OfStack
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_coefficient("sigma", "stack")
+        self._set(sigma=self._coefficient("sigma", self.sigma, "stack"))
 
     def variance_at(self, stacks: Array) -> Array | float:
         """σ² per deal in blinds squared, at stacks in blinds; one number if it is constant."""
-        sigma = self._evaluate("sigma", stacks)
+        sigma = _at(f"the sigma of {self.name}", self.sigma, stacks)
         with np.errstate(over="ignore"):  # the solvers refuse a variance out of range
             return sigma * sigma
+
+    def parts(self) -> Sequence[Term]:
+        """A diffusion."""
+        return [Diffusion(self.variance_at if callable(self.sigma) else self.sigma * self.sigma)]
 
 
 @dataclass(frozen=True)
 class Drift(Term):
     """A stack gains v(x) − v̄ blinds a deal, where v̄ is the mean of v over the field.
 
-    It adds −∂((v − v̄) b P)/∂x to ∂P/∂t. The field pays for every gain, so chips are kept.
+    It adds −∂((v − v̄) b P)/∂x to ∂P/∂t. The field pays for every gain, so chips are kept. For
+    players outside `who`, v is 0.
 
     Parameters
     ----------
     velocity
-        v in blinds per deal, as a function of the stack in blinds. It may be negative.
+        v in blinds per deal: a number, or a function of the stack in blinds. It may be negative.
     """
 
-    velocity: _OfStack
+    velocity: float | OfStack
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        checks.function("velocity", self.velocity, "stack")
+        self._set(velocity=self._coefficient("velocity", self.velocity, "stack", signed=True))
 
     def velocity_at(self, stacks: Array) -> Array:
         """v, before the field's mean is taken off, at stacks in blinds."""
-        return np.broadcast_to(self._evaluate("velocity", stacks, signed=True), stacks.shape)
+        velocity = _at(f"the velocity of {self.name}", self.velocity, stacks, signed=True)
+        return np.broadcast_to(velocity, stacks.shape)
+
+    def parts(self) -> Sequence[Term]:
+        """A diffusion with a velocity and no variance."""
+        return [Diffusion(velocity=self.velocity_at if callable(self.velocity) else self.velocity)]
 
 
 @dataclass(frozen=True)
@@ -164,7 +134,6 @@ class Rebuy(Term):
 
     chance: float
     until: float
-    keeps_chips: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -173,11 +142,6 @@ class Rebuy(Term):
             until=checks.number(f"the close of {self.name}", self.until, at_least=0),
         )
 
-    @property
-    def breaks(self) -> tuple[float, ...]:
-        """The deal at which rebuys close."""
-        return (self.until,)
-
     def chance_at(self, time: float) -> float:
         """The chance that a player who is out at this deal returns."""
         return self.chance if time < self.until else 0.0
@@ -185,6 +149,10 @@ class Rebuy(Term):
     def arrivals(self, time: float, eliminations: float) -> float:
         """The players who return per deal, when so many are knocked out per deal."""
         return self.chance_at(time) * eliminations
+
+    def parts(self) -> Sequence[Term]:
+        """An entry of those who go out, each into their own group."""
+        return [Entry(0.0, self.until, chance=self.chance)]
 
 
 @dataclass(frozen=True)
@@ -207,7 +175,6 @@ class LateEntry(Term):
     players: float
     until: float
     since: float = 0.0
-    keeps_chips: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -218,11 +185,6 @@ class LateEntry(Term):
             since=since,
         )
 
-    @property
-    def breaks(self) -> tuple[float, ...]:
-        """The deals at which entry opens and closes."""
-        return (self.since, self.until)
-
     def rate_at(self, time: float) -> float:
         """The players who join per deal."""
         return self.players / (self.until - self.since) if self.since <= time < self.until else 0.0
@@ -230,3 +192,11 @@ class LateEntry(Term):
     def arrivals(self, time: float, eliminations: float) -> float:
         """The same as `rate_at`: late entrants do not wait for a seat."""
         return self.rate_at(time)
+
+    def parts(self) -> Sequence[Term]:
+        """An entry of new players, who join the groups in `who` in proportion to their shares."""
+        return [Entry(self.since, self.until, rate=self.rate_at(self.since))]
+
+
+def _at(name: str, value: float | OfStack, stacks: Array, signed: bool = False) -> Array | float:
+    return checks.values_at(name, value, stacks, signed=signed) if callable(value) else value

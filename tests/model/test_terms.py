@@ -68,7 +68,7 @@ def test_a_bad_function_is_named_with_its_term_and_the_stack(function, cause):
         (lambda: pp.Duel(0.1, stake=50), "stake of Duel"),
         (lambda: pp.Duel(lambda time, depth: 1), r"rate\(shorter\)"),
         (lambda: pp.SmallPots(math.nan), "sigma of SmallPots"),
-        (lambda: pp.Drift(0.1), r"velocity\(stack\)"),
+        (lambda: pp.Drift("fast"), "velocity of Drift"),
         (lambda: pp.Rebuy(60, 300), "chance of Rebuy"),
         (lambda: pp.Rebuy(0.5, math.inf), "close of Rebuy"),
         (lambda: pp.Tournament(9, 9, BLINDS, terms=[pp.Duel]), "list of Duel"),

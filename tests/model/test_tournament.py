@@ -46,7 +46,7 @@ def test_functions_of_time_and_depth_are_checked_when_called():
         ("stack", math.nan),
         ("stack", "100"),
         ("seats", 11),
-        ("sigma", 0),
+        ("sigma", -1),
         ("all_in_rate", -1),
         ("all_in_rate", 1e308),
         ("blinds", [1, 2]),

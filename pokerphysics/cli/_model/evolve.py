@@ -14,7 +14,7 @@ from pokerphysics.cli._shared.output import Field, progress, report
 from pokerphysics.cli._shared.reading import Column, Decimal, Sheet, reading_notes, what_was_read
 
 if TYPE_CHECKING:
-    from pokerphysics.model.terms import Term
+    from pokerphysics.model.term import Term
     from pokerphysics.model.tournament import Tournament
     from pokerphysics.solvers import Evolution
 

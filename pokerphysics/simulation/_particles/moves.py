@@ -13,7 +13,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from pokerphysics._support.types import Array
-from pokerphysics.model.terms import Drift, Duel, SmallPots, Term
+from pokerphysics.model.term import Term
+from pokerphysics.model.terms import Drift, Duel, SmallPots
 
 Integers: TypeAlias = NDArray[np.intp]
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
-from pokerphysics.model.terms import Drift, Duel, SmallPots, Term
+from pokerphysics.model.term import Term
+from pokerphysics.model.terms import Drift, Duel, SmallPots
 from pokerphysics.solvers._fokker_planck import assembly, extra_term
 from pokerphysics.solvers._fokker_planck.operators import Operator, Tridiagonal
 from pokerphysics.solvers._fokker_planck.problem import ExtraTerm, Moment

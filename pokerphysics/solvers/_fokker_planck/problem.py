@@ -14,7 +14,9 @@ from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 from pokerphysics.model.blinds import LevelBlinds
-from pokerphysics.model.terms import Duel, LateEntry, SmallPots, Term
+from pokerphysics.model.primitives import Primitive
+from pokerphysics.model.term import Term
+from pokerphysics.model.terms import Duel, LateEntry, SmallPots
 from pokerphysics.model.tournament import Tournament
 
 SMALLEST, LARGEST = 1e-50, 1e50
@@ -24,7 +26,7 @@ _MAX_STACKS = 100_000
 
 
 @dataclass(frozen=True)
-class ExtraTerm(Term):
+class ExtraTerm(Primitive):
     """The user's own FiPy term: ``function(density, time)``."""
 
     function: Callable[[Any, float], Any]

@@ -10,7 +10,8 @@ import numpy as np
 from pokerphysics import formulas
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
-from pokerphysics.model.terms import Drift, Duel, SmallPots, Term
+from pokerphysics.model.term import Term
+from pokerphysics.model.terms import Drift, Duel, SmallPots
 from pokerphysics.solvers._fokker_planck.problem import LARGEST, SMALLEST, Moment, Problem
 
 _SAMPLES = np.array([1 / 8, 1 / 2, 1, 2])  # in mean stacks: where a term's function is looked at

@@ -18,7 +18,8 @@ from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 from pokerphysics.model.blinds import ExponentialBlinds
-from pokerphysics.model.terms import Drift, Duel, LateEntry, Rebuy, SmallPots, Term
+from pokerphysics.model.term import Term
+from pokerphysics.model.terms import Drift, Duel, LateEntry, Rebuy, SmallPots
 from pokerphysics.model.tournament import Tournament
 
 _LATE = (100.0, 117.3, 161.8)  # growth times at which functions of time must agree

@@ -9,7 +9,8 @@ from sympy import Expr, Function, Integral, Lambda, Piecewise, Rational, S, Symb
 
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
-from pokerphysics.model.terms import Drift, Duel, LateEntry, Rebuy, SmallPots, Term
+from pokerphysics.model.term import Term
+from pokerphysics.model.terms import Drift, Duel, LateEntry, Rebuy, SmallPots
 from pokerphysics.symbolic._blocks import plain
 from pokerphysics.symbolic._derivations import rules
 from pokerphysics.symbolic._derivations.rules import Effect, N, OfStack, P, y

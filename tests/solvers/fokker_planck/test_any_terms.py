@@ -3,7 +3,7 @@
 import logging
 import math
 import pickle
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,8 +13,6 @@ from scipy.integrate import quad
 from scipy.special import erf, erfc
 
 import pokerphysics as pp
-from pokerphysics.solvers._fokker_planck import assembly
-from pokerphysics.solvers._fokker_planck.cells import discretise
 
 TIMES = [200, 400, 800]
 STEADY = pp.Tournament(1000, 20, pp.LevelBlinds([1], 1), sigma=1, all_in_rate=0)
@@ -153,24 +151,6 @@ def test_chips_are_kept_whatever_the_terms(stake, power, edge, chance):
     result = pp.solve_fokker_planck(tournament, 200, tol=1e-2)
     chips = 50 * (1000 + result.entries)
     assert result.players_left * result.mean_stack == pytest.approx(chips, rel=1e-10)
-
-
-def test_a_new_kind_of_term_is_one_class_and_its_discretisation():
-    @dataclass(frozen=True)
-    class Rake(pp.terms.Term):
-        """Every stack loses so many blinds a deal."""
-
-        blinds: float
-
-    @discretise.register
-    def _(term: Rake, cells, counts, now):
-        speed = term.blinds * now.blind / cells.width
-        return assembly.operator("convection", cells.mesh).scaled(speed)
-
-    result = pp.solve_fokker_planck(replace(STEADY, terms=[Rake(0.02)]), 400)
-    exact = (erfc(-12 / math.sqrt(800)) - math.exp(0.8) * erfc(28 / math.sqrt(800))) / 2
-    assert result.players_left == pytest.approx(1000 * exact, rel=1e-4)
-    assert list(result.losses_by_term) == ["small pots", "all-ins", "Rake"]
 
 
 @pytest.mark.parametrize(
