@@ -14,6 +14,7 @@ from ._support.errors import InputError as InputError
 from .events import design as design
 from .events import fit_stacks as fit_stacks
 from .events import forecast as forecast
+from .events import read_payouts as read_payouts
 from .events import read_stacks as read_stacks
 from .events import read_structure as read_structure
 from .games import first_all_in as first_all_in

@@ -13,7 +13,7 @@ from .counts import read_counts as read_counts
 from .formats.source import Source as Source
 from .notes import Options as Options
 from .notes import Reading as Reading
-from .payouts import read_payouts as read_payouts
+from .payouts.places import read_payouts as read_payouts
 from .sheets.levels import read_levels as read_levels
 from .stacks import read_chip_list as read_chip_list
 from .stacks import read_chip_lists as read_chip_lists

@@ -25,6 +25,8 @@ def find_header(table: Table) -> int | None:
     head, subject = table.rows[:SAMPLE], table.subject
     if any(len(row) > MAX_COLUMNS for row in head):
         return None
+    if stated := [i for i, row in enumerate(head[:-1]) if subject.is_header(row)]:
+        return stated[0]
     filled = [sum(map(bool, row)) for row in head]
     is_data = [any(map(is_amount, row)) for row in head]
     is_narrow = 2 * filled.count(1) > len(head)

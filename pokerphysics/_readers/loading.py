@@ -1,5 +1,6 @@
 """The one path from a source of any format to readings."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
@@ -7,6 +8,7 @@ from typing import TypeVar
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 
+from .amounts import is_amount, rough_value
 from .formats.delimited import text_tables
 from .formats.documents import is_json, json_tables
 from .formats.source import Source, content, source_name, text_of
@@ -40,6 +42,7 @@ def readings(
             place = printable(f"{name} [{table.name}]") if len(tables) > 1 else name
             _check(table)
             reading = read(table)
+            _refuse_hidden_rows(table)
             results.append(replace(reading, notes=table.notes, source=name, place=place))
     except InputError as error:
         raise InputError(f"{place}: {printable(str(error))}") from error.__cause__
@@ -80,3 +83,21 @@ def _check(table: Table) -> None:
         for i, row in enumerate(table.rows):
             if UNCALCULATED in "".join(row) and not row[0].lower().startswith("total"):
                 raise table.error(i, "a cell has no value; correct it")
+
+
+def _refuse_hidden_rows(table: Table) -> None:
+    """Refuse hidden rows that count: they may be out of play, or only out of the way."""
+    if not table.hidden:
+        return
+    essential = table.headed(*table.subject.essential) if table.options.column is None else []
+    columns = essential or range(table.width)
+
+    def counts(row: int) -> bool:
+        cells = (table.cell(row, column) for column in columns)
+        return any(rough_value(c) if is_amount(c) else re.search("[1-9]", c) for c in cells)
+
+    if rows := [i for i, line in enumerate(table.lines) if line in table.hidden and counts(i)]:
+        raise InputError(
+            f"{table.where(*rows)}: a row that is hidden or filtered out may count or not; "
+            "show the rows that count, and delete the others"
+        )

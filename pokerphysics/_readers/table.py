@@ -34,7 +34,8 @@ class Subject:
     `numbers_per_row`, the fewest that a row can hold, tells the pair 100,200 from the number.
     `could_hold` says whether a text has a number that could be one of the values sought.
     `from_format` gives the tables in lines of a known format, if they are in one, and `from_text`
-    guesses the columns of any other lines that have none.
+    guesses the columns of any other lines that have none. `is_header` knows a header whose
+    headings are numbers.
     """
 
     headings: Mapping[str, str]
@@ -43,6 +44,7 @@ class Subject:
     could_hold: Callable[[str], object]
     from_text: Callable[["Table"], "Table"]
     from_format: Callable[["Table", list[str]], list["Table"]] = lambda table, lines: []
+    is_header: Callable[[Row], bool] = lambda row: False
     most_rows: int = MAX_ROWS
 
     def role(self, heading: str) -> str | None:
@@ -53,7 +55,7 @@ class Subject:
 
     def is_about(self, header: Row) -> bool:
         """Whether the header names a column that the reader needs."""
-        return any(self.role(heading) in self.essential for heading in header)
+        return self.is_header(header) or any(self.role(h) in self.essential for h in header)
 
 
 @dataclass
@@ -62,7 +64,8 @@ class Table:
 
     Rows may differ in length. `titles` is the text above the `header`, and `unit` is the file's
     word for a line. `skipped` holds the lines that have left the table, `players` those that are
-    known to be no totals, and `merged` the lines and columns that a merged cell has filled.
+    known to be no totals, `hidden` those that a worksheet does not show, and `merged` the lines
+    and columns that a merged cell has filled.
     """
 
     subject: Subject
@@ -77,6 +80,7 @@ class Table:
     skipped: frozenset[int] = frozenset()
     players: frozenset[int] = frozenset()
     merged: frozenset[tuple[int, int]] = frozenset()
+    hidden: frozenset[int] = frozenset()
 
     def of(self, numbered: Iterable[tuple[int, Row]], name: str = "", unit: str = "line") -> Self:
         """A table like this one of the rows that are not blank, within the size limits."""

@@ -9,6 +9,7 @@ from ._forecast.results import Levels as Levels
 from ._forecast.results import Milestone as Milestone
 from ._observations import Observations as Observations
 from ._readers import read_observations as read_observations
+from ._readers import read_payouts as read_payouts
 from ._readers import read_stack_lists as read_stack_lists
 from ._readers import read_stacks as read_stacks
 from ._readers import read_structure as read_structure

@@ -1,4 +1,4 @@
-"""Read chip counts, blind sheets and counts of players left, as people save them."""
+"""Read chip counts, payouts, blind sheets and counts of players left, as people save them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -66,6 +66,23 @@ def read_stack_lists(
     """
     options = Options(column=column, decimal=decimal, sheet=sheet)
     return [reading.logged().stacks for reading in _readers.read_chip_lists(source, options)]
+
+
+def read_payouts(
+    source: Source,
+    column: str | int | None = None,
+    *,
+    decimal: str | None = None,
+    sheet: str | int | None = None,
+) -> Array:
+    """The prize of each paid place, first place first: money, or percentages if the file has those.
+
+    `column` is the heading of the prizes, or their column's number from 1. A table with a column or
+    a row for each size of field needs it, as in ``column="10-19"``. The other arguments, the notes
+    and the errors are those of `read_stacks`.
+    """
+    options = Options(column=column, decimal=decimal, sheet=sheet)
+    return _readers.read_payouts(source, options).logged()
 
 
 def read_structure(

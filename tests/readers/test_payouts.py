@@ -2,6 +2,7 @@ from io import StringIO
 
 import pytest
 
+import pokerphysics as pp
 from pokerphysics import InputError
 from pokerphysics._readers import Options, read_payouts
 
@@ -37,6 +38,117 @@ def test_payouts_as_people_save_them(text, caplog):
     assert not caplog.records
 
 
+PUBLISHED = {
+    "first and last places": [
+        "From,To,Prize\n1,1,900\n2,2,520\n3,5,140",
+        "Rank from;Rank to;Payout\n1;;900\n2;;520\n3;5;140",
+        "De,À,Gain\n1,1,900\n2,2,520\n3,5,140",
+        "1\t1\t900\n2\t2\t520\n3\t5\t140",
+        "Up to place,Prize\n1,900\n2,520\n5,140",
+        '[{"amount": 900, "maxRank": 1, "minRank": 1}, {"amount": 520, "maxRank": 2, "minRank": 2},'
+        ' {"amount": 140, "maxRank": 5, "minRank": 3}]',
+    ],
+    "winners": [
+        "Winners,Prize\n1,900\n1,520\n3,140",
+        "Prize each,# of players,Total\n900,1,900\n520,1,520\n140,3,420",
+        "Tier,Count,Payout\n1,1,900\n2,1,520\n3,3,140",
+        "Place,Players,Prize\n1st,1,900\n2nd,1,520\n3rd-5th,3,140",
+        "Place,Winner,Prize\n1,Ann,900\n2,Bob,520\n3-5,others,140",
+        "Players paid,Amount\n1,900\n1,520\n3,140",
+        "1 winner: $900\n1 winner: $520\n3 winners: $140",
+        "1 x $900\n1 x $520\n3 x $140",
+        "$900, $520, $140 x 3",
+    ],
+    "bounties": [
+        "1st: $1,040 (including $140 in bounties)\n2nd: $600 incl. $80 bounty\n3rd-5th: $140",
+        "1st $900 + $140 in bounties\n2nd $520 (+ 2 bounties)\n3rd-5th $140",
+        'Place,Prize\n1,"$1,040 (incl. $140 bounties)"\n2,$520\n3-5,$140',
+        "Place,Prize,Bounty prize,Total\n1,900,140,1040\n2,520,80,600\n3-5,140,0,140",
+        "Place,Winnings,of which bounties\n1,1040,140\n2,600,80\n3-5,140,0",
+        "Place,Winnings incl. bounties,Bounties\n1,1040,140\n2,600,80\n3-5,140,",
+    ],
+    "names": [
+        "1st Player A (Canada) $900\n2nd Player B (Spain) $520\n3rd-5th three others $140",
+        "1. ace99, Canada, $900\n2. 2pac, Spain, $520\n3.-5. Cy 3, Peru, $140",
+        "1 Player 1 900\n2 Player 2 520\n3-5 Player 3 140",
+        "1st - Ann - 900\n2nd - Bob - 520\n3rd - 5th - 140",
+        "Place Player Prize\n1 Ann Lee $900\n2 Bob $520\n3 Cy $140\n4 Di $140\n5 Ed $140",
+        "1: Ann (Lyon), 900 EUR (41%)\n2: Bob (Nice), 520 EUR (24%)\n3-5: others, 140 EUR",
+    ],
+    "steps": [
+        '{"name": "weekly", "chips": 50000, "prizes": {"1": 900, "2": 520, "3": 140, "5": 140}}',
+        '{"structures": [{"name": "a", "prizes": {"5": 140.0, "1": 900.0, "2": 520.0, "3": 140}}]}',
+        "Place,Prize\n1,900\n2,520\n3,140\n6,0",
+    ],
+    "unpaid places": [
+        "Place,Prize\n1,900\n2,520\n3-5,140\n6,-\n7,\n8,$0.00\n9,n/a\n10+,",
+        "1st $900\n2nd $520\n3rd-5th $140\n6th -\n7th-9th: nothing",
+        '{"1": 900, "2": 520, "3-5": 140, "6": null}',
+        "900\n520\n140\n140\n140\n0\n-",
+    ],
+    "one line": [
+        "1st $900, 2nd $520, 3rd-5th $140",
+        "Payouts: 1st place: 900; 2nd place: 520; 3rd to 5th: 140.",
+        "1. 900 € 2. 520 € 3.-5. 140 €",
+        "$900 for 1st, $520 for 2nd, $140 for 3rd",
+        "1st $900 / 2nd $520\n3rd $140 / 4th $140 / 5th $140",
+        "1st,2nd,3rd-5th\n900,520,140",
+        "Place,1,2,3,4,5\nPrize,900,520,140,140,140",
+    ],
+    "titles": [
+        "Fri $40 freezeout, 25 players\n1st: $900\n2nd: $520\n3rd-5th: $140\n46 entries paid $40",
+        "2024 Club Final $2,000\n25 players, top 20% paid\n1st $900\n2nd $520\n3rd-5th $140",
+        "Week 12: $40 rebuy, 25 players\nPlace,Prize\n1,900\n2,520\n3-5,140",
+        "Friday $40 freezeout, 25 players\n900\n520\n140\n140\n140",
+    ],
+    "ordinals": [
+        "1er : 900 €\n2ème : 520 €\n3e à 5e : 140 €",
+        "1º lugar: R$ 900\n2º lugar: R$ 520\n3º al 5º: R$ 140",
+        "1. Platz 900,- €\n2. Platz 520,- €\n3. bis 5. Platz 140,- €",
+        "Plaats;Prijs\n1ste;900\n2de;520\n3de-5de;140",
+        "1-е место 900\n2-е место 520\n3-5 место 140",
+        "Winner: $900\nRunner-up: $520\nThird $140\nFourth $140\nFifth $140",
+        "place,prize\n1.0,900.0\n2.0,520.0\n3.0,140.0\n4.0,140.0\n5.0,140.0",
+        "Platz;Gewinn\n1,00;900,00\n2,00;520,00\n3-5;140,00",
+    ],
+}
+
+
+@pytest.mark.parametrize("text", [text for texts in PUBLISHED.values() for text in texts])
+def test_payouts_as_they_are_published(text, caplog):
+    places = 3 if "for 3rd" in text else 5
+    assert pp.read_payouts(StringIO(text)).tolist() == [900, 520, 140, 140, 140][:places]
+    assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("Place,2-9,10-19,20+\n1,70%,50%,45%\n2,30%,30%,27%\n3,,20%,18%\n4,,,10%", "10-19"),
+        ("Payouts\nPlace,9,18,27\n1,70,50,45\n2,30,30,27\n3,-,20,18\n4,-,-,10", "18"),
+        ("Finish\t6 players\t12 players\n1st\t70\t50\n2nd\t30\t30\n3rd\t\t20", "12 players"),
+        ("Entries,1st,2nd,3rd,4th\n2-9,70%,30%\n10-19,50%,30%,20%\n20+,45%,27%,18%,10%", "10-19"),
+    ],
+)
+def test_a_column_or_a_row_for_each_size_of_field(text, column):
+    assert pp.read_payouts(StringIO(text), column).tolist() == [50, 30, 20]
+    with pytest.raises(InputError, match=f"'{column}'.*column="):
+        pp.read_payouts(StringIO(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Place,Percent\n1,53.125\n2,46.875", "1st 53.125%\n2nd 46.875%", "53,125 %\n46,875 %"],
+)
+def test_a_percentage_has_no_thousands(text):
+    assert pp.read_payouts(StringIO(text)).tolist() == [53.125, 46.875]
+
+
+def test_lines_pasted_into_a_worksheet(workbook):
+    lines = [["Friday $40 freezeout"], ["1st Ann $900, 2nd Bob $520"]]
+    assert pp.read_payouts(workbook(Sheet=lines)).tolist() == [900, 520]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -67,7 +179,22 @@ def test_digits_that_may_be_one_number(text, prizes):
         ("Place,Prize\n1,500\n2-4,100\n4-6,50", "line 4: place 4"),
         ("Place,Prize\n1,500\n2-Mar,100", "line 3: '2-Mar' is no place"),
         ("Place,Prize\n1,500\n2-9999999,1", "line 3: .*no place"),
-        ("Place,Prize\n1,500\n2,", "line 3"),
+        ("Place,Prize\n1,500\n2,\n3,100", "line 3: it has no prize"),
+        ("Place,Prize\n1,500\n2,ticket", "line 3"),
+        ("From,To,Prize\n1,1,500\n2,4,100\n4,6,50", "line 4: place 4"),
+        ("Place,2-9,10-19\n1,100%,50%\n2,,30%\n3,,15%\n4,,3%\n5,,2%", "'2-9', '10-19' .*column="),
+        ("1st $640 ($140 bounty)\n2nd $380", "line 1: .*without bounties"),
+        ("1st $640 including bounties\n2nd $380", "line 1: .*without bounties"),
+        ("1st $640 (incl. 7 bounties)\n2nd $380", "line 1: .*without bounties"),
+        ("Place,Prize incl. bounties\n1,640\n2,380", "include bounties"),
+        ("Place,Bounties,Total\n1,140,640\n2,80,380", "column="),
+        ("1st Ann $500 $140\n2nd Bob $300 $80", "line 1: .*may each be the prize"),
+        ("46.875\n28.125\n15.625\n9.375", "a percentage or thousands"),
+        ("1st $640 ($500 + $140 bounty)\n2nd $380", "line 1: .*without bounties"),
+        ("1st $640\n2nd $380\nAll prizes include bounties", "include bounties"),
+        ("Place,Winnings,Bounties\n1,640,140\n2,380,80", "may include the bounties"),
+        ('[{"place": 1, "prize": 500}, {"place": 3, "prize": 300}]', "place 2 is due"),
+        ("1 x 500\n2 x 100", "two readings"),
         ("Place,Prize\n1,500\n2,-5", "line 3: .*negative"),
         ("1st $500\n2nd a ticket worth 100", "line 2"),
         ("Place,Prize A,Prize B\n1,500,900", "column="),

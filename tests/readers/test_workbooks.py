@@ -4,12 +4,13 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from pokerphysics import InputError
-from pokerphysics.events import read_observations, read_stacks, read_structure
+from pokerphysics.events import read_observations, read_payouts, read_stacks, read_structure
 
 
-def saved(rows, merged=(), clock=""):
+def saved(rows, merged=(), clock="", hidden=(), percent=""):
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(row)
@@ -17,6 +18,10 @@ def saved(rows, merged=(), clock=""):
         book.active.merge_cells(span)
     for cell in book.active[clock] if clock else ():
         cell.number_format = "h:mm"
+    for cell in book.active[percent] if percent else ():
+        cell.number_format = "0.0%"
+    for line in hidden:
+        book.active.row_dimensions[line].hidden = True
     book.save(file := io.BytesIO())
     file.seek(0)
     return file
@@ -103,3 +108,45 @@ def test_formulas_that_were_calculated_or_are_not_needed():
     rows = [["Name", "Chips"], ["A", 700], ["B", "=B2-700"]]
     calculated = edited(saved(rows), (b"<v />", b"<v>0</v>"), (b' fullCalcOnLoad="1"', b""))
     assert read_stacks(calculated).tolist() == [700]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [(b'<c r="B3">', b"<c s='0' r='B3'>"), (b'Load="1"', b"Load='true'")],
+        [(b'<c r="B3">', b"<c>"), (b'<row r="3">', b"<row>")],
+        [(b"<f>", b'<x:f xmlns:x="%s">' % SHEET_MAIN_NS.encode()), (b"</f>", b"</x:f>")],
+        [(b"B2*2</f><v>0</v>", b"<![CDATA[B2*2]]></f><!-- -->\n<v> 0.0 </v>")],
+        [(b'<c r="B3">', b'<c r="B3" t="str">'), (b"</f><v>0</v>", b"</f>")],
+    ],
+)
+def test_a_formula_is_found_however_its_xml_is_spelt(changes):
+    file = saved([["Name", "Chips"], ["A", 700], ["B", "=B2*2"], ["C", 400]])
+    with pytest.raises(InputError, match="cell B3 was never calculated"):
+        read_stacks(edited(file, (b"<v />", b"<v>0</v>"), *changes))
+
+
+@pytest.mark.parametrize(
+    ("read", "rows"),
+    [
+        (read_stacks, [["Name", "Chips"], ["A", 700], ["B", 500], ["C", 400]]),
+        (read_stacks, [[900], [700], [500], [400]]),
+        (read_payouts, [["Place", "Prize"], [1, 700], [2, 500]]),
+        (read_payouts, [["Payouts"], ["1st $700"], ["2nd $500"]]),
+        (read_structure, [["Blinds", "Min"], ["50/100", 20], ["100/200", 20], ["200/400", 20]]),
+        (read_observations, [["Level", "Left"], [1, 20], [2, 17], [3, 11]]),
+    ],
+)
+def test_a_hidden_row_is_refused(read, rows):
+    with pytest.raises(InputError, match=r"row 3: .*hidden"):
+        read(saved(rows, hidden=[3]))
+
+
+def test_hidden_rows_that_change_nothing():
+    rows = [["Seat", "Name", "Chips"], [1, "A", 70], [2, "B", 0], [3, "C", 40], ["Total", "", 110]]
+    assert read_stacks(saved(rows, hidden=[3, 5, 9])).tolist() == [70, 40]
+
+
+def test_percentages_are_read_as_they_are_shown():
+    rows = [["Place", "2-9", "10-19"], [1, 1, 0.53125], [2, None, 0.46875]]
+    assert read_payouts(saved(rows, percent="C"), "10-19").tolist() == [53.125, 46.875]

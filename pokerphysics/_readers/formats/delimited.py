@@ -53,7 +53,8 @@ def _delimited(blank: Table, lines: list[str]) -> Table | None:
     is_known = index is not None and blank.subject.is_about(sample.rows[index])
     heading = bare[top - 1] if top else ""
     marks = [mark for mark in "\t|;" if is_known and _is_split(heading, mark)]
-    if _is_split(heading, ",") and not _COMMA_RUN.search(heading):
+    is_numeric = blank.subject.is_header(_rough_cells(heading))
+    if _is_split(heading, ",") and (is_numeric or not _COMMA_RUN.search(heading)):
         is_title = ", " in heading and not any("," in line for line in joined[top:])
         fits = is_known or heading.count(",") == bare[top].count(",")
         marks += [","] if fits and not is_title and not re.search("[\t|;]", heading) else []

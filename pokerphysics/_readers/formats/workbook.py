@@ -6,7 +6,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
+from xml.etree import ElementTree
 
 from pokerphysics._support.errors import InputError
 
@@ -16,11 +17,7 @@ from .source import clean
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 
-# openpyxl's quick reader reports neither merged cells nor which values come from formulas.
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_FORMULA = re.compile(
-    rb'<c r="([A-Z]+\d+)"([^<>]*)>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*(?:<v>([^<]*))?'
-)
+_TRUE = ("1", "true")
 _LONGEST_EVENT = 30  # days; a date so soon after the workbook's epoch is a time past midnight
 
 
@@ -51,46 +48,72 @@ def _worksheets(data: bytes, blank: Table) -> Iterator[Table]:
     reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
     _check_size(reader.archive)
     reader.read()
-    settings = reader.archive.read(reader.parser.workbook_part_name)
-    is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
+    settings = ElementTree.fromstring(reader.archive.read(reader.parser.workbook_part_name))
+    is_stale = any(each.get("fullCalcOnLoad") in _TRUE for each in settings.findall("{*}calcPr"))
     paths = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
     cells = 0
     for sheet in (sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"):
         sheet.reset_dimensions()  # the stated size may be wrong
         rows: dict[int, list[str]] = {}
-        for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        for line, values in enumerate(sheet.iter_rows(), 1):
             cells += len(values) + 1  # gaps count: one far cell is small, but slow to reach
             if cells > MAX_CELLS:
                 raise InputError(TOO_LARGE)
-            row = ["" if value is None else _cell(value, reader.wb.epoch) for value in values]
+            row = ["" if cell.value is None else _cell(cell, reader.wb.epoch) for cell in values]
             while len(row) > MAX_COLUMNS and not row[-1]:  # formatting can reach the last column
                 row.pop()
             if row:
                 rows[line] = row
-        xml = reader.archive.read(paths[sheet.title])
-        _mark_formulas(rows, xml, is_stale)
-        merged = frozenset(_fill_merged(rows, xml))
+        with reader.archive.open(paths[sheet.title]) as xml:
+            hidden, spans = _scan(rows, xml, is_stale)
+        merged = frozenset(_fill_merged(rows, spans))
         table = blank.of(((line, tuple(row)) for line, row in rows.items()), sheet.title, "row")
-        table.merged = merged
+        table.merged, table.hidden = merged, frozenset(hidden)
         yield table
 
 
-def _mark_formulas(rows: dict[int, list[str]], xml: bytes, is_stale: bool) -> None:
-    """Mark formulas saved with no value, or with 0 in a workbook that asks to be recalculated."""
-    from openpyxl.utils.cell import coordinate_to_tuple
+def _scan(
+    rows: dict[int, list[str]], xml: IO[bytes], is_stale: bool
+) -> tuple[list[int], list[str]]:
+    """Mark the formulas that have no value, and return the hidden rows and the merged ranges.
 
-    for address, attributes, value in _FORMULA.findall(xml):
-        if (not value and b't="str"' not in attributes) or (is_stale and value == b"0"):
-            line, column = coordinate_to_tuple(address.decode())
-            rows[line][column - 1 : column] = [UNCALCULATED + address.decode()]
+    openpyxl's quick reader reports none of the three.
+    """
+    from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
+
+    hidden, spans, line = [], [], 0
+    for _, element in ElementTree.iterparse(xml):
+        if element.tag.endswith("}mergeCell"):
+            spans.append(element.attrib["ref"])
+        if not element.tag.endswith("}row"):
+            continue
+        line, column = int(float(element.get("r", line + 1))), 0  # addresses are optional
+        if element.get("hidden") in _TRUE or float(element.get("ht", 1)) == 0:
+            hidden.append(line)
+        formula = element.tag.removesuffix("row") + "f"
+        for cell in element if next(element.iter(formula), None) is not None else ():
+            column = coordinate_to_tuple(cell.attrib["r"])[1] if cell.get("r") else column + 1
+            if cell.find(formula) is not None and not _was_calculated(cell, is_stale):
+                address = f"{get_column_letter(column)}{line}"
+                rows[line][column - 1 : column] = [UNCALCULATED + address]
+        element.clear()
+    return hidden, spans
 
 
-def _fill_merged(rows: dict[int, list[str]], xml: bytes) -> Iterator[tuple[int, int]]:
+def _was_calculated(cell: ElementTree.Element, is_stale: bool) -> bool:
+    """Programs that calculate nothing save no value, or else 0 and a request to recalculate."""
+    value = cell.findtext("{*}v", cell.findtext("{*}is/{*}t"))
+    if value is None or (is_stale and re.fullmatch(r"\s*[-+]?[0.]*\s*", value)):
+        return False
+    return bool(value.strip()) or cell.get("t") in ("str", "inlineStr")
+
+
+def _fill_merged(rows: dict[int, list[str]], spans: list[str]) -> Iterator[tuple[int, int]]:
     """Repeat each merged cell in the rows that it spans; a number, also across the blinds."""
     from openpyxl.worksheet.cell_range import CellRange
 
     last_line, cells = max(rows, default=0), 0
-    for span in (CellRange(reference.decode()) for reference in _MERGED.findall(xml)):
+    for span in map(CellRange, spans):
         top, left = span.min_row, span.min_col - 1
         value = "".join(rows.get(top, [])[left : left + 1])
         below = rows.get(span.max_row + 1, []), rows.get(top - 1, [])
@@ -109,9 +132,11 @@ def _fill_merged(rows: dict[int, list[str]], xml: bytes) -> Iterator[tuple[int, 
                 yield line, column
 
 
-def _cell(value: object, epoch: datetime.datetime) -> str:
-    """A cell as it was most likely typed: 0:20:00 for a time, and a date in ISO form."""
-    match value:
+def _cell(cell: Any, epoch: datetime.datetime) -> str:
+    """A cell as it was most likely typed: 50%, 0:20:00 for a time, and a date in ISO form."""
+    match value := cell.value:
+        case float() | int() if cell.has_style and re.search("[0#] ?%", cell.number_format):
+            return f"{100 * value:.15g}%"
         case float():
             return number_cell(value)
         case datetime.datetime() if (value - epoch).days > _LONGEST_EVENT:

@@ -32,6 +32,7 @@ def players(
 def prize_table(amounts: Array, pool: str | None, notes: list[str]) -> Array:
     """The prizes in whole cents. If a `pool` is given, the `amounts` are percentages of it."""
     if pool is not None:
+        amounts = amounts * (100 if abs(amounts.sum() - 1) < 1e-3 else 1)  # as 0.5,0.3,0.2
         percent = round(amounts.sum(), 9)
         if percent > 100:
             raise InputError(
