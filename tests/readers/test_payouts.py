@@ -125,6 +125,7 @@ def test_payouts_as_they_are_published(text, caplog):
     ("text", "column"),
     [
         ("Place,2-9,10-19,20+\n1,70%,50%,45%\n2,30%,30%,27%\n3,,20%,18%\n4,,,10%", "10-19"),
+        ("20+,10-19,Place,Note\n45%,50%,1,\n27%,30%,2,\n18%,20%,3,\n10%,,4,bubble", "10-19"),
         ("Payouts\nPlace,9,18,27\n1,70,50,45\n2,30,30,27\n3,-,20,18\n4,-,-,10", "18"),
         ("Finish\t6 players\t12 players\n1st\t70\t50\n2nd\t30\t30\n3rd\t\t20", "12 players"),
         ("Entries,1st,2nd,3rd,4th\n2-9,70%,30%\n10-19,50%,30%,20%\n20+,45%,27%,18%,10%", "10-19"),
@@ -194,6 +195,10 @@ def test_digits_that_may_be_one_number(text, prizes):
         ("1st $640\n2nd $380\nAll prizes include bounties", "include bounties"),
         ("Place,Winnings,Bounties\n1,640,140\n2,380,80", "may include the bounties"),
         ('[{"place": 1, "prize": 500}, {"place": 3, "prize": 300}]', "place 2 is due"),
+        ("Winners,Prize\n#REF!,700\n2,400", "line 2"),
+        ("1st Ann $4, 100\n2nd Bob $2, 650", "line 1: a comma splits"),
+        ("200\n300\n500", "line 2: the prizes rise"),
+        ("Place,Prize\n1,500\n3,100\n4,50\n5,50", "place 2 is due"),
         ("1 x 500\n2 x 100", "two readings"),
         ("Place,Prize\n1,500\n2,-5", "line 3: .*negative"),
         ("1st $500\n2nd a ticket worth 100", "line 2"),

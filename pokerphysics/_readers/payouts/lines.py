@@ -66,6 +66,7 @@ def from_format(blank: Table, lines: list[str]) -> list[Table]:
 
 def from_text(table: Table) -> Table:
     """Whole lines as places and prizes; or, if no line has first place, as a list of prizes."""
+    table.check_length()
     entries = zip(table.lines, map(_entries, table.column(0)), strict=True)
     table = table.of(
         ((n, (text,)) for n, texts in entries for text in texts), table.name, table.unit
@@ -122,7 +123,7 @@ def _entries(line: str) -> list[str]:
 
 def _parts(text: str) -> tuple[str, str] | None:
     """The places that a line starts with, and the rest. "3 - 500" is no span, as "3-5 100" is."""
-    text = numbered(text[:MAX_CELL_LENGTH])
+    text = numbered(text) if len(text) <= MAX_CELL_LENGTH else ""
     span, place = (start.match(text) for start in _STARTS)
     if span and not prizes_in(without_remarks(rest := text[span.end() :])[0]):
         is_unpaid = rest.startswith(":") or not span["places"][-1].isdecimal()
@@ -144,6 +145,8 @@ def _row(table: Table, index: int, places: str, rest: str, notation: re.Pattern[
     if len(prizes) > 1:
         problem = f"{quoted(prizes[0])} and {quoted(prizes[1])} may each be the prize"
         raise table.error(index, f"{problem}; keep one, or put the other in brackets")
+    if prizes and (cut := re.search(rf'{re.escape(prizes[0])}[" ]*,[" ]*\d{{3}}\b', text)):
+        raise table.error(index, f"a comma splits {quoted(cut[0])} in two; write it as one number")
     bounties = re.findall(rf"(?i)\b(?:{BOUNTY})\b", text)
     return places, " ".join([*prizes, *remarks, *bounties] if prizes else [text.strip(" :=–—-")])
 

@@ -30,9 +30,7 @@ from .prizes import (
 _NO_PRIZES = "found no prizes; give one on each line, from first place down"
 _DIGIT = re.compile(r"\d").search
 _SHARE = re.compile(r"(?i)%|percent|share|prozent").search
-_FIELD_SIZE = re.compile(
-    r"(?i)[a-z<>≤≥= ]*\d[\d,]*(?: ?(?:[-–]|to) ?[\d,]+| ?\+)?[a-z ]*"
-).fullmatch
+_FIELD_SIZE = re.compile(r"(?i)[a-z<>≤≥= ]*\d[\d,]*(?: ?(?:[-–]|to) ?[\d,]+| ?\+)?[a-z ]*")
 
 
 def read_payouts(source: Source, options: Options) -> Reading[Array]:
@@ -58,9 +56,10 @@ def _are_field_sizes(row: Row) -> bool:
     """Whether a row is like "Place, 2-9, 10-19": the header of a column for each size of field."""
     sizes = [cell for cell in row if _DIGIT(cell)]
     labels = [cell for cell in row if cell and not _DIGIT(cell)]
-    if len(sizes) < 2 or row[0] == sizes[0] or labels[1:] or not all(map(_FIELD_SIZE, sizes)):
+    if len(sizes) < 2 or not all(map(_FIELD_SIZE.fullmatch, sizes)) or any(map(_span, labels)):
         return False
-    return "place" in map(PAYOUTS.role, labels) or bool(re.search(r"\d ?[-–] ?\d", sizes[1]))
+    are_spans = not _DIGIT(row[0]) and re.search(r"\d ?[-–] ?\d", sizes[1]) and not labels[1:]
+    return bool(are_spans) or "place" in map(PAYOUTS.role, labels)
 
 
 PAYOUTS = Subject(
@@ -79,6 +78,7 @@ PAYOUTS = Subject(
     could_hold=lambda text: _DIGIT(text) and not mentions_event(text) and len(text.split()) < 4,
     from_text=from_text,
     from_format=from_format,
+    most_rows=100_000,
     is_header=lambda row: _are_places(row) or _are_field_sizes(row),
 )
 
@@ -99,6 +99,8 @@ def _read(table: Table) -> Reading[Array]:
         raise table.error(unpaid, "it has no prize, though a lower place has; fill it in")
     prizes = prizes[rows]
     rises = [rows[k + 1] for k in np.flatnonzero(np.diff(prizes) > 0)]
+    if places is None and rises and prizes[0] == prizes.min() and prizes[-1] == prizes.max():
+        raise table.error(rises[0], "the prizes rise; give first place first, or number the places")
     table.check(rises, "it pays more than the place above")
     unit = "%" if is_share else "in prizes"
     return Reading(prizes, prizes.size, f"column {table.label(column)}", prizes.sum(), unit)
@@ -116,11 +118,8 @@ def _arrange(table: Table) -> None:
         rows = [(table.heading(k), *table.column(k)) for k in range(first, len(table.header))]
         table.rows, table.lines = rows, table.lines[:1] * len(rows)
         table.header = ("place", *labels)
-    if (
-        len(table.rows) == 1
-        and not table.header
-        and all(cell.endswith("%") for cell in table.rows[0] if cell)
-    ):
+    are_shares = all(cell.endswith("%") for cell in table.rows[0] if cell)
+    if are_shares and len(table.rows) == 1 and not table.header:
         table.rows, table.lines = list(zip(table.rows[0])), table.lines * len(table.rows[0])
     stand_upright(table)
 
@@ -129,7 +128,8 @@ def _columns(table: Table) -> tuple[int | None, int]:
     """The column of the places, if there is one, and that of the prizes: money before shares."""
     if _are_field_sizes(table.header):
         sizes = [k for k, heading in enumerate(table.header) if _DIGIT(heading)]
-        return sizes[0] - 1, _only(table, sizes)
+        headed = [k for k in table.headed("place") if k not in sizes]
+        return headed[0] if headed else sizes[0] - 1, _only(table, sizes)
     numeric = table.columns_of(_DIGIT)
     free = [k for k in numeric if not table.role(k)]
     wanted = table.wanted_column()
@@ -203,7 +203,8 @@ def _rows_by_place(table: Table, places: int | None, column: int, prizes: Array)
     # Any other list is taken for one if it ends as they do, by naming where the last step ends.
     is_object = table.unit == "item" and not table.header
     are_single = all(first == last for first, last, _ in spans)
-    is_closed = len(spans) > 2 and prizes[spans[-1][2]] in (0, prizes[spans[-2][2]])
+    (start, _, step), (end, _, final) = (spans * 2)[-2:]
+    is_closed = end > start + 1 and prizes[final] in (0, prizes[step])
     rows: list[int] = []
     for first, last, i in spans:
         if rows and first > len(rows) + 1 and are_single and (is_closed or is_object):
@@ -226,10 +227,10 @@ def _spans(table: Table, places: int | None, column: int) -> list[tuple[int, int
         return found
 
     ends = None if _are_field_sizes(table.header) else _last_places(table, places)
-    winners = [k for k in table.headed("winners") if k != column and _span(table.cell(0, k))]
+    winners = [k for k in table.headed("winners") if k != column and k in table.columns_of(_DIGIT)]
     if places is not None:  # then "Players" may be the size of the field
         is_first = _span(table.cell(0, places)) == (1, 1) and ends is None
-        winners = [k for k in winners if is_first and table.cell(0, k) == "1"]
+        winners = [k for k in winners if is_first and _span(table.cell(0, k)) in (None, (1, 1))]
     spans, last = [], 0
     for i in range(len(table.rows)):
         first, last = (last + 1, last + 1) if places is None or winners else span(i, places)

@@ -41,7 +41,8 @@ def prizes_in(text: str) -> list[str]:
 
 def without_remarks(text: str) -> tuple[str, list[str]]:
     """The text without what is in brackets or about bounties, and those remarks."""
-    text = text[:MAX_CELL_LENGTH]
+    if len(text) > MAX_CELL_LENGTH:
+        return text, []
     return _REMARK.sub(" ", text).strip(", "), _REMARK.findall(text)
 
 
