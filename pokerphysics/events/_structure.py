@@ -4,13 +4,14 @@ from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 
 MAX_LEVELS = 1000
+_MAX_CHIPS = 20
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -144,6 +145,29 @@ class Structure:
         play: Array = clock - np.interp(clock, on_the_clock, rested)
         return play
 
+    def colour_ups(self, chips: ArrayLike) -> dict[float, int]:
+        """For each of these denominations that can leave play, the level after which it does.
+
+        A chip leaves at the first break from which larger ones pay every blind and ante. If no
+        break follows, it leaves as soon as they do.
+
+        Examples
+        --------
+        >>> sheet = Structure([100, 150, 200, 400, 600], minutes=20, breaks=[0, 0, 10, 0, 0])
+        >>> sheet.colour_ups([25, 100, 500])
+        {25.0: 3}
+        """
+        kinds, leaves = denominations(chips), {}
+        pays = is_multiple([self.small_blinds, self.big_blinds, self.antes], kinds)
+        numbers = np.arange(1, len(self) + 1)
+        breaks = numbers[:-1][self.breaks[:-1] > 0]
+        for index, chip in enumerate(kinds[:-1].tolist()):
+            is_needed = ~pays[..., index + 1 :].any(axis=2).all(axis=0)
+            last = int(numbers[is_needed].max(initial=1))
+            if last < len(self):
+                leaves[chip] = int(min(breaks[breaks >= last], default=last))
+        return leaves
+
     def with_level_minutes(self, minutes: ArrayLike) -> Self:
         """The same blinds and breaks with another level length, or one length for each level."""
         return type(self)(
@@ -154,3 +178,16 @@ class Structure:
             breaks=self.breaks,
             big_blind_ante=self.big_blind_ante,
         )
+
+
+def denominations(chips: ArrayLike) -> Array:
+    """The distinct values of a set of chips, checked and in rising order."""
+    values = np.unique(checks.vector("chips", chips, above=0))
+    checks.integer("the number of kinds of chip", values.size, at_least=1, at_most=_MAX_CHIPS)
+    return values
+
+
+def is_multiple(amounts: ArrayLike, chips: Array) -> NDArray[np.bool_]:
+    """Whether each amount is a whole number of each chip, shape (*amounts, chips)."""
+    counts = np.divide.outer(amounts, chips)
+    return np.isclose(counts, counts.round(), rtol=1e-12, atol=0)

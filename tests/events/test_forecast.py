@@ -81,6 +81,25 @@ def test_milestones_agree_with_the_counts_and_their_intervals(plain):
     assert pp.forecast(SHEET, players=6, stack=10_000).final_table is None
 
 
+@pytest.mark.parametrize(("late", "name"), [(10, "home"), (11, "live")])
+def test_the_default_profile_goes_by_the_people(late, name):
+    field = {"players": 30, "stack": 10_000, "late_entries": late, "late_levels": 2}
+    plan = pp.events.design(**field, finish_in="4h", chips=[25, 100, 500])
+    again = pp.forecast(plan.structure, **field)
+    assert (plan.profile.name, again.profile.name) == (name, name)
+    assert again.finish == plan.finish
+    assert f"the {name} profile" in repr(again)
+
+
+def test_re_entries_count_as_entries_and_rebuys_do_not():
+    field = {"players": 240, "stack": 10_000, "late_levels": 6, "paid": "15%"}
+    entered, bought = (pp.forecast(SHEET, **field, **{key: 60}) for key in ("re_entries", "rebuys"))
+    assert (entered.paid, bought.paid) == (45, 36)
+    assert entered.finish == bought.finish
+    few = {**field, "players": 4, "paid": "50%"}
+    assert pp.forecast(SHEET, **few, re_entries=8).paid == 4  # nobody is paid twice
+
+
 def test_rule_of_20(plain):
     assert plain.rule_of_20_at([0, 150, 160, 161]) == pytest.approx([200, 100, 100, 200 / 3])
 
@@ -141,7 +160,8 @@ def test_stacks_without_a_time_are_placed_by_their_number(plain):
 @pytest.mark.parametrize(("target", "minutes"), [("5h", 300), (125, 125)])
 def test_finish_in_gives_the_longest_level_that_ends_on_time(target, minutes):
     length = pp.forecast(SHEET, **FIELD, finish_in=target).level_minutes
-    on_time, late = (pp.forecast(SHEET.with_level_minutes(length + x), **FIELD) for x in (0, 0.2))
+    on_time, late = (pp.forecast(SHEET.with_level_minutes(length + x), **FIELD) for x in (0, 1))
+    assert length == round(length)
     assert on_time.finish.clock_minutes <= minutes < late.finish.clock_minutes
 
 
@@ -186,6 +206,8 @@ def test_any_sheet_gives_an_orderly_forecast(rises, minutes, players, depth, pro
         ({"late_entries": 5, "late_levels": 20}, "close entry sooner"),
         ({"paid": "150%"}, "percentage"),
         ({"paid": "most"}, "15%"),
+        ({"re_entries": 5}, "--late-levels"),
+        ({"re_entries": -1, "late_levels": 6}, "re_entries"),
         ({"rebuys": 5}, "--late-levels"),
         ({"rebuys": -1, "late_levels": 6}, "rebuys"),
         ({"add_ons": 201, "late_levels": 6}, "add_ons"),

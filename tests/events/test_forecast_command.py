@@ -1,4 +1,6 @@
 import csv
+import re
+from html import unescape
 
 import pytest
 
@@ -26,6 +28,9 @@ def test_json_and_csv_hold_the_forecast(cli, sheet, tmp_path):
     assert "runs out after level 12" in result["notes"][-1]
     rows = list(csv.DictReader((tmp_path / "levels.csv").read_text().splitlines()))
     assert float(rows[4]["clock_minutes"]) == 115
+    left = [int(row["players_left"]) for row in rows]
+    assert left == expected.levels.players_left.round().tolist()
+    assert all(re.fullmatch(r"\d+(\.\d)?", cell) for row in rows for cell in row.values())
 
 
 def test_table_shows_the_time_of_day_within_80_columns(cli, sheet):
@@ -41,16 +46,15 @@ def test_finish_in_needs_no_lengths_on_the_sheet(cli, tmp_path):
     assert "--level-minutes" in cli.error("forecast", path, *FIELD)
     length = cli.json("forecast", path, *FIELD, "--finish-in", "4h")["level_minutes"]
     again = cli.json("forecast", path, *FIELD, "--level-minutes", length)
-    assert 237 < again["finish"]["clock_minutes"] <= 240
+    assert 240 - again["finish"]["level"] < again["finish"]["clock_minutes"] <= 240
 
 
 def test_a_tournament_under_way(cli, sheet, tmp_path):
     counts, stacks, plot = (tmp_path / name for name in ("left.csv", "chips.txt", "plot.svg"))
     counts.write_text("level,players left\n4,31\n8,4\n")
     stacks.write_text("40,000\n60,000\n120,000\n180,000\n")
-    result = cli.json(
-        "forecast", sheet, *FIELD, "--observed", counts, "--stacks", stacks, "--plot", plot
-    )
+    so_far = ("--observed", counts, "--stacks", stacks)
+    result = cli.json("forecast", sheet, *FIELD, *so_far, "--profile", "live", "--plot", plot)
     assert result["profile"]["deals_per_hour"] > 45
     assert (result["stacks"]["total"], result["table"][0]["level"]) == (400_000, 9)
     assert result["final_table"] is None
@@ -98,12 +102,13 @@ def test_lengths_in_seconds(cli, tmp_path):
     assert cli.json("forecast", path, *FIELD, "--length-unit", "seconds")["sheet"]["total"] == 36
 
 
-def test_a_small_field_is_pointed_to_its_profile(cli, sheet):
-    text = cli.text("forecast", sheet, *FIELD)
+def test_a_small_field_takes_the_home_profile(cli, sheet):
+    entries = ("--re-entries", 10, "--late-levels", 4)
+    result = cli.json("forecast", sheet, *FIELD, *entries, "--paid", "15%")
+    assert (result["profile"]["name"], result["bubble"]["players"]) == ("home", 8)
+    text = cli.text("forecast", sheet, *FIELD, "--profile", "live")
     assert "live: σ" in text
     assert "--profile home" in text
-    result = cli.json("forecast", sheet, *FIELD, "--profile", "home", "--paid", "15%")
-    assert (result["profile"]["name"], result["bubble"]["players"]) == ("home", 6)
 
 
 def test_left_is_a_count_without_a_file(cli, sheet, tmp_path):
@@ -119,7 +124,8 @@ def test_finish_at_takes_a_time_of_day(cli, sheet):
     assert "--start" in cli.error(*command, "--finish-at", "23:00")
     command += ("--start", "21:00")
     at = cli.json(*command, "--finish-at", "0:30", "--confidence", "95%")
-    assert 205 < at["finish"]["latest"] <= 210
+    longer = cli.json(*command, "--level-minutes", at["level_minutes"] + 1)
+    assert at["finish"]["latest"] <= 210 < longer["finish"]["latest"]
     assert "--finish-at" in cli.json(*command, "--finish-in", "3:00")["notes"][0]
 
 
@@ -137,9 +143,47 @@ def test_a_design_reads_back_with_the_same_forecast(cli, tmp_path):
     wishes = ("--chips", "5,25,100,500", "--ante-from", 4, "--break-every", 45, "--csv", path)
     plan = cli.json("design", *field, *wishes, "--start", "7pm", "--finish-at", "21:30")
     assert 142 < plan["finish"]["clock_minutes"] <= 150
-    again = cli.json("forecast", path, *field, "--profile", "home", "--csv", tmp_path / "back.csv")
+    again = cli.json("forecast", path, *field, "--csv", tmp_path / "back.csv")
     assert again["finish"] == plan["finish"]
     sheet, back = pp.read_structure(path), pp.read_structure(tmp_path / "back.csv")
     assert sheet.antes[2:5].tolist() == [0, *sheet.big_blinds[3:5]]
     assert back.antes.tolist() == sheet.antes[: len(back)].tolist()
     assert "--hours" in cli.error("design", *field, *wishes)
+
+
+def rows_of(page):
+    return [
+        [unescape(cell) for cell in re.findall(r"<td[^>]*>(.*?)</td>", row)]
+        for row in re.findall(r"<tr.*?</tr>", page, re.S)
+        if "<td" in row
+    ]
+
+
+def test_the_page_of_a_forecast(cli, sheet, tmp_path):
+    page, title = tmp_path / "wall.html", "<script>alert(1)</script> & {{ 7 * 7 }}"
+    wishes = ("--start", "19:00", "--late-levels", 4, "--output", page, "--title", title)
+    result = cli.json("forecast", sheet, *FIELD, *wishes)
+    text = page.read_text("utf-8")
+    rows, left = rows_of(text), round(result["table"][4]["players_left"])
+    assert rows[4] == ["", "20:20", "Break, 15 minutes · Entry closes"]
+    assert rows[8] == ["", "21:35", "Colour up the 25s and 100s"]
+    assert rows[5] == ["5", "20:35", "20", "300", "600", str(left)]
+    assert unescape(re.search("<h1>(.*)</h1>", text)[1]) == title
+    assert not re.search(r"<script|<link|<img|url\(|https?:", text)
+    assert "give --chips" in result["notes"][0]
+    result = cli.json("forecast", sheet, *FIELD, "--chips", "50,100")
+    assert result["colour_ups"] == [{"chip": 50, "after_level": 7}]
+
+
+def test_the_page_of_a_design_holds_its_sheet(cli, tmp_path):
+    page, wishes = tmp_path / "wall.html", ("--hours", 3, "--chips", "25,100,500", "--ante-from", 1)
+    plan = cli.json("design", "--players", 8, "--stack", "5k", *wishes, "--output", page)
+    levels = [row for row in rows_of(page.read_text("utf-8")) if row[0]]
+    assert [row[4:6] for row in levels] == [[f"{r['big_blind']:,}"] * 2 for r in plan["table"]]
+    assert "Colour up the 25s" in page.read_text("utf-8")
+
+
+def test_the_page_overwrites_no_input(cli, sheet):
+    assert "sheet.html" in cli.error("forecast", sheet, *FIELD, "--output", sheet)
+    pasted = sheet.rename(sheet.with_suffix(".html"))
+    assert "overwrite" in cli.error("forecast", pasted, *FIELD, "--output", pasted)

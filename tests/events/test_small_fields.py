@@ -108,7 +108,9 @@ def test_milestones_agree_with_the_table_while_entry_is_open(players, late):
 
 def test_confidence_shortens_the_levels():
     result = forecast(9, finish_in="4h", confidence=0.95)
-    assert 236 < result.finish.latest <= 240
+    sheet = SHEET.with_level_minutes(result.level_minutes + 1)
+    longer = pp.forecast(sheet, players=9, stack=10_000)
+    assert result.finish.latest <= 240 < longer.finish.latest
 
 
 @pytest.mark.parametrize("players", [9, 200])

@@ -7,7 +7,15 @@ import pokerphysics as pp
 from pokerphysics._support.errors import InputError
 from pokerphysics.cli._events import forecast_options as shared
 from pokerphysics.cli._events.forecast_options import TIME, amount, option
-from pokerphysics.cli._events.forecast_report import clock, counts, summary
+from pokerphysics.cli._events.forecast_report import (
+    chips_text,
+    clock,
+    colour_ups,
+    counts,
+    summary,
+    whole,
+)
+from pokerphysics.cli._events.forecast_sheet import write_sheet
 from pokerphysics.cli._shared.options import Csv, Json, Plot, count
 from pokerphysics.cli._shared.output import Field, report
 
@@ -27,10 +35,7 @@ def command(
     ] = None,
     finish_at: shared.FinishAt = None,
     confidence: shared.Confidence = None,
-    profile: Annotated[
-        str | None,
-        option(shared.PROFILES, "The kind of event. Default: home up to 40 entrants, else live."),
-    ] = None,
+    profile: shared.ProfileName = None,
     paid: shared.Paid = None,
     level_minutes: Annotated[
         int | None, option("N", "The length of a level. Default: one that suits.", _SHEET)
@@ -45,6 +50,7 @@ def command(
     break_every: Annotated[float, option("N", "Minutes of play between breaks.", _SHEET)] = 90,
     late_levels: shared.LateLevels = None,
     late_entries: shared.LateEntries = 0,
+    re_entries: shared.ReEntries = 0,
     rebuys: shared.Rebuys = 0,
     add_ons: shared.AddOns = 0,
     add_on_chips: shared.AddOnChips = None,
@@ -53,17 +59,16 @@ def command(
     sigma: shared.Sigma = None,
     all_in_rate: shared.AllInRate = None,
     start: shared.Start = None,
+    output: shared.Output = None,
+    title: shared.Title = shared.TITLE,
     as_json: Json = False,
     csv: Csv = None,
     plot: Plot = None,
 ) -> None:
-    """Write a blind sheet that ends on time. `--csv` saves it, and `forecast` reads that file.
+    """Write a blind sheet that ends on time. `--output` makes a page of it, `--csv` a file.
 
     Example: `pokerphysics design --players 24 --stack 10k --hours 4 --chips 25,100,500,1000`
     """
-    from pokerphysics.cli._shared.amounts import typed_list
-    from pokerphysics.events._forecast.profiles import usual_profile
-
     notes: list[str] = []
     first_deal, seated = shared.first_deal(start), count("--players", players)
     if hours is not None and finish_at is None:
@@ -72,15 +77,16 @@ def command(
         target = shared.minutes_until(finish_at, first_deal, notes)
     else:
         raise InputError("give one of --hours 4 and --finish-at 23:00")
-    chance = shared.chance(confidence) or 0.5
+    chance, kinds = shared.chance(confidence) or 0.5, shared.denominations(chips)
     result = pp.events.design(
         players=seated,
         stack=amount("--stack", stack),
         finish_in=target,
-        chips=typed_list("--chips", [chips])[1],
+        chips=kinds,
         confidence=chance,
         profile=shared.profile(
-            profile or usual_profile(seated + late_entries),
+            profile,
+            seated + late_entries,
             deals_per_hour=deals_per_hour,
             sigma=sigma,
             all_in_rate=all_in_rate,
@@ -94,18 +100,22 @@ def command(
         paid=shared.places_paid(paid),
         late_entries=late_entries,
         late_levels=late_levels,
+        re_entries=re_entries,
         rebuys=rebuys,
         add_ons=add_ons,
         add_on_chips=amount("--add-on-chips", add_on_chips),
     )
     if confidence is None and result.finish.latest > target:
         notes.append("it ends on time about half of the time; --confidence 0.9 makes that 9 in 10")
+    leaving = result.structure.colour_ups(kinds)
+    if output is not None:
+        write_sheet(output, result, title, first_deal, leaving)
     if plot is not None:
         pp.plots.save(pp.plots.forecast(result, start=start), plot)
     report(
         f"A sheet that ends {'within' if start is None else 'by'} {clock(first_deal, target)} "
         f"with a chance of {chance:.0%}",
-        summary(result, first_deal),
+        [*summary(result, first_deal), colour_ups(leaving)],
         _sheet(result, first_deal),
         notes=[*result.notes, *notes],
         as_json=as_json,
@@ -122,19 +132,19 @@ def _minutes(hours: str) -> float:
 
 
 def _sheet(result: "Forecast", first_deal: float | None) -> list[Field]:
-    sheet, chips = result.structure, ",.12g"
+    sheet = result.structure
+    ante, ends = "BB\nante" if sheet.antes.any() else None, sheet.clock_minutes(sheet.ends)
     return [
         Field("level", "level", range(1, len(sheet) + 1)),
-        Field("small_blind", "small\nblind", _whole(sheet.small_blinds), chips),
-        Field("big_blind", "big\nblind", _whole(sheet.big_blinds), chips),
-        Field("bb_ante", "BB\nante" if sheet.antes.any() else None, _whole(sheet.antes), chips),
+        Field("small_blind", "small\nblind", _whole(sheet.small_blinds), chips_text),
+        Field("big_blind", "big\nblind", _whole(sheet.big_blinds), chips_text),
+        Field("bb_ante", ante, _whole(sheet.antes), chips_text),
         Field("minutes", "minutes", _whole(sheet.minutes)),
-        Field("ends", "ends", sheet.clock_minutes(sheet.ends), partial(clock, first_deal)),
+        Field("ends", "ends", _whole(ends), partial(clock, first_deal)),
         Field("break", "then\nbreak", _whole(sheet.breaks), lambda length: f"{length or ''}"),
         *counts(result.players_left_at(sheet.ends), *result.interval_at(sheet.ends)),
     ]
 
 
 def _whole(values: "Array") -> list[float]:
-    """The values, with whole ones as integers: a clock's import may not take 25.0."""
-    return [int(value) if value.is_integer() else value for value in values.tolist()]
+    return [whole(value) for value in values]

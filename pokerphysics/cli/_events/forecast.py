@@ -1,6 +1,7 @@
 """``pokerphysics forecast``."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -9,7 +10,14 @@ import pokerphysics as pp
 from pokerphysics._support.errors import InputError
 from pokerphysics.cli._events import forecast_options as shared
 from pokerphysics.cli._events.forecast_options import DAY, TIME, amount, option
-from pokerphysics.cli._events.forecast_report import prospects, summary, table
+from pokerphysics.cli._events.forecast_report import (
+    chips_text,
+    colour_ups,
+    prospects,
+    summary,
+    table,
+)
+from pokerphysics.cli._events.forecast_sheet import usual_chips, write_sheet
 from pokerphysics.cli._shared import reading
 from pokerphysics.cli._shared.options import Csv, Json, Plot, count
 from pokerphysics.cli._shared.output import report
@@ -24,16 +32,17 @@ def command(
     ],
     players: shared.Players,
     stack: shared.Stack,
-    profile: Annotated[str, option(shared.PROFILES, "The kind of event.")] = "live",
+    profile: shared.ProfileName = None,
     paid: shared.Paid = None,
     late_levels: shared.LateLevels = None,
     late_entries: shared.LateEntries = 0,
+    re_entries: shared.ReEntries = 0,
     rebuys: shared.Rebuys = 0,
     add_ons: shared.AddOns = 0,
     add_on_chips: shared.AddOnChips = None,
     finish_in: Annotated[
         str | None,
-        option("TIME", "Find the level length that ends it in so long, such as 5h.", TIME),
+        option("TIME", "Find the level length that ends it within so long, such as 5h.", TIME),
     ] = None,
     finish_at: shared.FinishAt = None,
     confidence: shared.Confidence = None,
@@ -52,6 +61,11 @@ def command(
     deals_per_hour: shared.DealsPerHour = None,
     sigma: shared.Sigma = None,
     all_in_rate: shared.AllInRate = None,
+    output: shared.Output = None,
+    title: shared.Title = shared.TITLE,
+    chips: Annotated[
+        str | None, option("LIST", "The denominations, for the colour-ups: 25,100,500,1000.")
+    ] = None,
     as_json: Json = False,
     csv: Csv = None,
     plot: Plot = None,
@@ -77,8 +91,9 @@ def command(
 
     if [file, observed, stacks, payouts].count("-") > 1:
         raise InputError("only one file can come from standard input; name the others")
+    _keep_inputs(output, file, observed, stacks, payouts)
     notes: list[str] = []
-    first_deal = shared.first_deal(start)
+    first_deal, seated = shared.first_deal(start), count("--players", players)
     target = _target(finish_in, finish_at, first_deal, notes)
     lengths_are_open = bool(target) and not (level_minutes or observed or stacks or left)
     common = _readers.Options(decimal=decimal, flags={})
@@ -119,15 +134,20 @@ def command(
         places = places or int((prizes > 0).sum())
     result = pp.forecast(
         blinds.value,
-        players=count("--players", players),
+        players=seated,
         stack=amount("--stack", stack),
         profile=shared.profile(
-            profile, deals_per_hour=deals_per_hour, sigma=sigma, all_in_rate=all_in_rate
+            profile,
+            seated + late_entries,
+            deals_per_hour=deals_per_hour,
+            sigma=sigma,
+            all_in_rate=all_in_rate,
         ),
         seats=seats,
         paid=places,
         late_entries=late_entries,
         late_levels=late_levels,
+        re_entries=re_entries,
         rebuys=rebuys,
         add_ons=add_ons,
         add_on_chips=amount("--add-on-chips", add_on_chips),
@@ -137,6 +157,11 @@ def command(
         **so_far,
     )
     facts = summary(result, first_deal)
+    if chips is not None or output is not None:
+        leaving = _colour_ups(result.structure, chips, amount("--stack", stack), notes)
+        facts.append(colour_ups(leaving))
+        if output is not None:
+            write_sheet(output, result, title, first_deal, leaving)
     if my_stack is not None:
         facts.append(prospects(result.outlook(amount("--my-stack", my_stack), prizes), result))
     if prizes is not None and (given := int((prizes > 0).sum())) != result.paid:
@@ -156,6 +181,24 @@ def command(
         as_json=as_json,
         csv_path=csv,
     )
+
+
+def _keep_inputs(output: Path | None, *files: str | None) -> None:
+    if output is not None and output.resolve() in [Path(file).resolve() for file in files if file]:
+        raise InputError(f"--output would overwrite your own {output}; choose another name")
+
+
+def _colour_ups(
+    sheet: "pp.events.Structure", chips: str | None, stack: float, notes: list[str]
+) -> dict[float, int]:
+    if chips is not None:
+        return sheet.colour_ups(shared.denominations(chips))
+    if not (usual := usual_chips(sheet, stack)):
+        notes.append("to show the colour-ups, give --chips")
+        return {}
+    listed = " / ".join(map(chips_text, usual))
+    notes.append(f"the colour-ups are for chips of {listed}; for another set give --chips")
+    return sheet.colour_ups(usual)
 
 
 def _target(

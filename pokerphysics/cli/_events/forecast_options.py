@@ -1,30 +1,48 @@
 """The options that ``forecast`` and ``design`` share."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import pokerphysics as pp
 from pokerphysics._support.errors import InputError
-from pokerphysics.cli._shared.options import count
+from pokerphysics.cli._shared.options import count, writable
 
 if TYPE_CHECKING:
     from pokerphysics.events import Profile
 
 DAY = 24 * 60
-PROFILES = "home|live|online"
+TITLE = "Blind structure"
 TIME = "Ending on time"
-_ENTRY, _PLAY = "Late entry and rebuys", "How the field plays"
+_ENTRY, _PLAY, _WALL = "Late entry and rebuys", "How the field plays", "A sheet for the wall"
 
 
 def option(metavar: str, text: str, panel: str | None = None) -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
 
 
+def _page(path: Path | None) -> Path | None:
+    if path is not None and path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--output writes a page to print, such as sheet.html; got {path}")
+    return writable(path)
+
+
 Players = Annotated[str, option("N", "Players at the first deal.")]
 Stack = Annotated[str, option("CHIPS", "Starting stack, such as 20000 or 20k.")]
-Paid = Annotated[str | None, option("N", "Places paid, such as 4 or 15%.")]
+ProfileName = Annotated[
+    str | None,
+    option("home|live|online", "The kind of event. Default: home up to 40 people, else live."),
+]
+Paid = Annotated[str | None, option("N", "Places paid, such as 4, or 15% of the entries.")]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", callback=_page, help="Write one HTML page to print.", rich_help_panel=_WALL
+    ),
+]
+Title = Annotated[str, option("TEXT", "The heading of that page.", _WALL)]
 Start = Annotated[
     str | None, option("TIME", "The time of day of the first deal, such as 19:00.", TIME)
 ]
@@ -38,7 +56,8 @@ LateLevels = Annotated[
     float | None, option("N", "Levels for which entry and rebuys are open.", _ENTRY)
 ]
 LateEntries = Annotated[int, option("N", "People who enter late, on top of --players.", _ENTRY)]
-Rebuys = Annotated[float, option("N", "Rebuys and re-entries expected in all.", _ENTRY)]
+ReEntries = Annotated[float, option("N", "Re-entries expected. They count as entries.", _ENTRY)]
+Rebuys = Annotated[float, option("N", "Rebuys expected. They do not count as entries.", _ENTRY)]
 AddOns = Annotated[float, option("N", "Add-ons expected when entry closes.", _ENTRY)]
 AddOnChips = Annotated[
     str | None, option("CHIPS", "The chips in an add-on. Default: --stack.", _ENTRY)
@@ -56,6 +75,13 @@ def amount(flag: str, text: str | None) -> Any:
     from pokerphysics._readers import parse_amount
 
     return None if text is None else parse_amount(flag, text)
+
+
+def denominations(text: str) -> list[float]:
+    """The value of --chips."""
+    from pokerphysics.cli._shared.amounts import typed_list
+
+    return list(typed_list("--chips", [text])[1].tolist())
 
 
 def places_paid(text: str | None) -> int | str | None:
@@ -95,7 +121,10 @@ def minutes_until(finish_at: str, start: float | None, notes: list[str]) -> floa
     return minutes
 
 
-def profile(name: str, **options: float | None) -> "Profile":
-    """The named profile, with the changes that options make to it."""
+def profile(name: str | None, people: int, **options: float | None) -> "Profile":
+    """The named profile, or else the usual one, with the changes that options make to it."""
+    from pokerphysics.events._forecast.profiles import usual_profile
+
+    name = usual_profile(people) if name is None else name
     changes: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
     return replace(pp.events.Profile.named(name.lower()), **changes)

@@ -1,5 +1,6 @@
 """How ``forecast`` and ``design`` show a forecast."""
 
+import math
 from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING
@@ -32,13 +33,25 @@ def summary(result: "Forecast", first_deal: float | None) -> list[Field]:
 def _milestone(key: str, moment: "Milestone | None", first_deal: float | None) -> Field:
     if moment is None:
         return Field(key, None, None)
+    text = milestone_text(first_deal, moment)
+    return Field(key, key.replace("_", " "), asdict(moment), lambda _: text)
+
+
+def milestone_text(first_deal: float | None, moment: "Milestone") -> str:
+    """When a milestone comes, with its interval and its level."""
     when, earliest, latest = (
         clock(first_deal, minutes)
         for minutes in (moment.clock_minutes, moment.earliest, moment.latest)
     )
-    text = f"{'after' if first_deal is None else 'at'} {when} (90%: {earliest} to {latest})"
-    text += f", in level {moment.level}"
-    return Field(key, key.replace("_", " "), asdict(moment), lambda _: text)
+    preposition = "after" if first_deal is None else "at"
+    return f"{preposition} {when} (90%: {earliest} to {latest}), in level {moment.level}"
+
+
+def colour_ups(levels: dict[float, int]) -> Field:
+    """The level after which each chip leaves play."""
+    text = ", ".join(f"{chips_text(chip)}s after level {level}" for chip, level in levels.items())
+    rows = [{"chip": chip, "after_level": level} for chip, level in levels.items()]
+    return Field("colour_ups", "colour up" if levels else None, rows, lambda _: text)
 
 
 def prospects(mine: "Outlook", result: "Forecast") -> Field:
@@ -61,9 +74,9 @@ def prospects(mine: "Outlook", result: "Forecast") -> Field:
 def counts(players_left: "Array", fewest: "Array", most: "Array") -> list[Field]:
     """The columns of the players left and their interval."""
     return [
-        Field("players_left", "players\nleft", players_left, ".0f"),
-        Field("fewest", "90%\nfewest", fewest, ".0f"),
-        Field("most", "90%\nmost", most, ".0f"),
+        Field("players_left", "players\nleft", players_left, ".0f", round),
+        Field("fewest", "90%\nfewest", fewest, ".0f", round),
+        Field("most", "90%\nmost", most, ".0f", round),
     ]
 
 
@@ -71,17 +84,17 @@ def table(levels: "Levels", first_deal: float | None) -> list[Field]:
     """The field and its stacks, level by level."""
     return [
         Field("level", "level", levels.number),
-        Field("big_blind", "big\nblind", levels.big_blind, _short),
-        Field("minutes", None, levels.minutes),
-        Field("clock_minutes", "ends", levels.clock_minutes, partial(clock, first_deal)),
+        Field("big_blind", "big\nblind", levels.big_blind, _short, rounded),
+        Field("minutes", None, levels.minutes, rounded=_minutes),
+        Field("clock_minutes", "ends", levels.clock_minutes, partial(clock, first_deal), _minutes),
         *counts(levels.players_left, levels.fewest, levels.most),
-        Field("mean_stack", "mean\nstack", levels.mean_stack, _short),
-        Field("depth", "in\nBB", levels.depth, ".0f"),
-        Field("short_stack", "short", levels.short_stack, _short),
-        Field("median_stack", "median", levels.median_stack, _short),
-        Field("leader", "leader", levels.leader, _short),
-        Field("small_blind", None, levels.small_blind),
-        Field("ante", None, levels.ante),
+        Field("mean_stack", "mean\nstack", levels.mean_stack, _short, rounded),
+        Field("depth", "in\nBB", levels.depth, ".0f", lambda depth: whole(round(depth, 1))),
+        Field("short_stack", "short", levels.short_stack, _short, rounded),
+        Field("median_stack", "median", levels.median_stack, _short, rounded),
+        Field("leader", "leader", levels.leader, _short, rounded),
+        Field("small_blind", None, levels.small_blind, rounded=rounded),
+        Field("ante", None, levels.ante, rounded=rounded),
     ]
 
 
@@ -93,6 +106,27 @@ def clock(first_deal: float | None, minutes: float) -> str:
     return "{:02d}:{:02d}".format(*divmod(time, 60)) + (f"+{days}" if days else "")
 
 
+def rounded(chips: float) -> float:
+    """Whole chips, or three digits of a small amount. A stake such as 112.5 stays as it is."""
+    if chips != round(chips, 2):
+        chips = round(chips, max(2 - math.floor(math.log10(chips)), 0))
+    return whole(chips)
+
+
+def whole(value: float) -> float:
+    """A whole number as an integer: a clock's import may not take 25.0."""
+    return int(value) if value % 1 == 0 else float(value)
+
+
+def chips_text(chips: float) -> str:
+    """Every digit of an amount, with thousands marks."""
+    return f"{chips:,.12g}"
+
+
+def _minutes(minutes: float) -> float:
+    return whole(round(minutes, 2))
+
+
 def _percent(chance: float) -> str:
     if 0.99 < chance < 1:
         return "over 99%"
@@ -101,8 +135,8 @@ def _percent(chance: float) -> str:
 
 def _short(chips: float) -> str:
     """Chips to three digits, such as 1.25M."""
-    rounded = float(f"{chips:.3g}")
+    chips = float(f"{chips:.3g}")
     for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if rounded >= size:
-            return f"{rounded / size:.3g}{suffix}"
-    return f"{rounded:g}"
+        if chips >= size:
+            return f"{chips / size:.3g}{suffix}"
+    return f"{chips:g}"

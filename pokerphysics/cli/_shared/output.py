@@ -26,14 +26,16 @@ from pokerphysics.cli._shared.streams import complain, harmless
 class Field:
     """One named result, or one column of a table.
 
-    `key` names it in JSON and CSV, which hold every digit. `label` and `style` (a format
-    specification or a function) are for the terminal; a field with no label is left out there.
+    `key` names it in JSON and CSV, which hold every digit, unless a column is `rounded` for the
+    CSV. `label` and `style` (a format specification or a function) are for the terminal; a field
+    with no label is left out there.
     """
 
     key: str
     label: str | None
     value: Any
     style: str | Callable[[Any], str] = ""
+    rounded: Callable[[Any], Any] = lambda value: value
 
     def format(self, value: Any) -> str:
         """One of this field's values, as the terminal shows it."""
@@ -93,7 +95,7 @@ def report(
     rows = list(zip(*(column.value for column in columns), strict=True))
     keys = [column.key for column in columns]
     if csv_path is not None and columns:
-        _write_csv(csv_path, keys, rows)
+        _write_csv(csv_path, keys, zip(*(map(c.rounded, c.value) for c in columns), strict=True))
     elif csv_path is not None:
         _write_csv(csv_path, [f.key for f in summary], [[f.value for f in summary]])
     if as_json:

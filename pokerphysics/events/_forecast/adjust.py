@@ -1,7 +1,6 @@
 """Change an event to agree with what was seen, or to end when it should."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -9,16 +8,16 @@ import numpy as np
 
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
+from pokerphysics.events._forecast.brent import root_near
 from pokerphysics.events._forecast.course import Course
 from pokerphysics.events._forecast.crowd import MeanField, log_deviation
 from pokerphysics.events._forecast.event import Event
-from pokerphysics.events._root import rough_root
 
 MOST_PACE = 8.0
 _PACE_PRIOR = 0.5  # the standard deviation of ln(pace / the profile's) before any count
 _MISFIT = 0.05  # the error in ln N that remains at the right pace, even in a huge field
-_SHORTEST_LEVEL, _LONGEST_LEVEL = 1.0, 600.0
-_STEPS_A_MINUTE = 10
+_SHORTEST_LEVEL, _LONGEST_LEVEL = 1, 600  # minutes
+_FINISH_NOISE = 0.004  # the relative error of a finish that is played out
 _ELASTICITY = 0.8  # roughly ∂ ln(time to finish) / ∂ ln(level length)
 
 
@@ -43,7 +42,7 @@ def recalibrated(event: Event, minutes: Array, counts: Array) -> Event:
 
     slope = float(weights @ sensitivity) + 1 / _PACE_PRIOR**2
     bound = math.log(MOST_PACE)
-    paced, field = solved[rough_root(too_fast, 0.0, slope, (-bound, bound), 0.01)]
+    paced, field = solved[root_near(too_fast, 0.0, slope, (-bound, bound), 0.01)]
     left, now = round(counts[-1]), float(minutes[-1])
     shape = field.quantile((np.arange(left) + 0.5) / left)[-1]
     shape = np.maximum(shape / shape.mean(), 1e-6)
@@ -60,7 +59,7 @@ def continued(event: Event, minute: float, stacks: Array) -> Event:
 
 
 def ending_on_time(event: Event, clock_minutes: float, score: float) -> Course:
-    """The course with one length for all the levels still to start, that ends just on time.
+    """The course that gives the levels still to start the most whole minutes that end it on time.
 
     The finish that must be on time lies `score` standard deviations after the central one.
     """
@@ -74,49 +73,40 @@ def ending_on_time(event: Event, clock_minutes: float, score: float) -> Course:
         )
 
     @cache
-    def course(steps: int) -> Course:
-        lengths = np.where(to_start, steps / _STEPS_A_MINUTE, event.structure.minutes)
+    def course(length: int) -> Course:
+        lengths = np.where(to_start, length, event.structure.minutes)
         return Course(replace(event, structure=event.structure.with_level_minutes(lengths)))
 
-    def overrun(steps: int) -> float:
+    def overrun(length: int) -> float:
         """ln(the play needed / the play allowed)."""
-        trial = course(steps)
+        trial = course(length)
         allowed = float(trial.event.structure.play_minutes(clock_minutes))
         return math.log((trial.time_at(1, score) - event.start + 1) / (allowed - event.start + 1))
 
     def too_late(log_length: float) -> float:
-        """Only lengths that may be the answer are solved, so that the last solve serves as it."""
-        steps = _STEPS_A_MINUTE * math.exp(log_length)
-        return overrun(int(steps)) + _ELASTICITY * math.log(steps / int(steps))
+        """The overrun at any length, extrapolated from the nearest whole one."""
+        whole = round(math.exp(log_length))
+        return overrun(whole) + _ELASTICITY * (log_length - math.log(whole))
 
     bounds = math.log(_SHORTEST_LEVEL), math.log(_LONGEST_LEVEL)
     guess = float(np.clip(math.log((clock_minutes - elapsed) / _levels_left(event)), *bounds))
-    best = math.exp(rough_root(too_late, guess, _ELASTICITY, bounds, 0.004))
-    if best > 0.99 * _LONGEST_LEVEL:
+    length = round(math.exp(root_near(too_late, guess, _ELASTICITY, bounds, _FINISH_NOISE)))
+    if length == _LONGEST_LEVEL:
         raise InputError(
-            f"even levels of {_LONGEST_LEVEL:g} minutes end sooner, since all-ins thin the field "
+            f"even levels of {_LONGEST_LEVEL} minutes end sooner, since all-ins thin the field "
             "whatever the blinds; finish earlier, or lower the all-in rate"
         )
-    steps = _longest_on_time(overrun, int(_STEPS_A_MINUTE * best))
-    if steps is None:
-        raise InputError(
-            f"even levels of {_SHORTEST_LEVEL:g} minute take over {clock_minutes:g} minutes; allow "
-            "more time (5h is five hours), or cut the stacks or the breaks"
-        )
-    return course(steps)
-
-
-def _longest_on_time(overrun: Callable[[int], float], steps: int) -> int | None:
-    """The longest level near `steps` with no overrun. A longer one is solved only if it may fit."""
-    stride = math.ceil(steps / 300)
-    while overrun(steps) > 0:
-        steps -= stride
-        if steps < _STEPS_A_MINUTE * _SHORTEST_LEVEL:
-            return None
-    least_rise = _ELASTICITY / 2 * math.log1p(stride / steps)
-    while overrun(steps) < -least_rise and overrun(steps + stride) <= 0:
-        steps += stride
-    return steps
+    while overrun(length) > 0:
+        if length == _SHORTEST_LEVEL:
+            raise InputError(
+                f"even levels of {_SHORTEST_LEVEL} minute take over {clock_minutes:g} minutes; "
+                "allow more time (5h is five hours), or cut the stacks or the breaks"
+            )
+        length -= 1
+    # One minute more is solved only if it would fit at half the usual elasticity.
+    while overrun(length) < -_ELASTICITY / (2 * length) and overrun(length + 1) <= 0:
+        length += 1
+    return course(length)
 
 
 def _levels_left(event: Event) -> int:

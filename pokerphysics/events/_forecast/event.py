@@ -127,9 +127,14 @@ class Event:
         )
 
     @property
+    def people(self) -> int:
+        """Everyone who enters, counted once."""
+        return self.players + self.late_entries
+
+    @property
     def most_chips(self) -> float:
         """A bound on the chips at the finish, which needs no play-out."""
-        bought = (self.players + self.late_entries + self.rebuys) * self.stack
+        bought = (self.people + self.rebuys) * self.stack
         present = 0.0 if self.stacks is None else float(self.stacks.sum())
         return bought + self.add_ons * self.add_on + max(present - self.players * self.stack, 0)
 

@@ -1,12 +1,7 @@
 """Forecast a real tournament from its blind sheet."""
 
-import math
-import re
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri
 
 from pokerphysics._readers import parse_duration
 from pokerphysics._support import checks
@@ -15,18 +10,26 @@ from pokerphysics._support.types import Array
 from pokerphysics.events._forecast.adjust import MOST_PACE, continued, ending_on_time, recalibrated
 from pokerphysics.events._forecast.course import Course
 from pokerphysics.events._forecast.event import Event
-from pokerphysics.events._forecast.notes import course_notes, profile_notes
+from pokerphysics.events._forecast.notes import (
+    closing_notes,
+    course_notes,
+    length_notes,
+    profile_notes,
+    start_notes,
+)
+from pokerphysics.events._forecast.planned import (
+    check_depth,
+    confidence_score,
+    places_paid,
+    planned_event,
+)
 from pokerphysics.events._forecast.profiles import Profile
 from pokerphysics.events._forecast.results import Forecast
 from pokerphysics.events._observations import Observations
 from pokerphysics.events._structure import Structure
 
-_MAX_PLAYERS = 1_000_000
-_MAX_REBUYS = 10  # for each player
-_MAX_ADD_ON = 100  # starting stacks
 _MAX_STACKS = 100_000
-_MAX_DEPTH = 100_000
-_CHIPS_ASTRAY = 0.05
+_CHIP_TOLERANCE = 0.05  # stacks that miss the chips sold by a larger share earn a note
 _AFTER_LEVEL = "--after-level (after_level= in Python)"
 _LATE_ENTRY = "--late-entries and --late-levels (late_entries= and late_levels= in Python)"
 
@@ -36,11 +39,12 @@ def forecast(
     *,
     players: int,
     stack: float,
-    profile: str | Profile = "live",
+    profile: str | Profile | None = None,
     seats: int | None = None,
     paid: int | str | None = None,
     late_entries: int = 0,
     late_levels: float | None = None,
+    re_entries: float = 0,
     rebuys: float = 0,
     add_ons: float = 0,
     add_on_chips: float | None = None,
@@ -65,16 +69,18 @@ def forecast(
     stack
         The starting stack, in chips.
     profile
-        ``"home"``, ``"live"``, ``"online"``, or a `Profile` of your own.
+        ``"home"``, ``"live"``, ``"online"``, or a `Profile` of your own. None is ``"home"`` for
+        up to 40 people, late entrants included, and else ``"live"``.
     seats
         Players at a full table. None is the profile's: 8 online, and else 9.
     paid
-        The places paid, for the time of the bubble: a number, or a share such as ``"15%"``.
+        The places paid, for the time of the bubble: a number, or a share of the entries such as
+        ``"15%"``, which is rounded up.
     late_entries, late_levels
         How many more people enter, at a steady rate over this many levels.
-    rebuys
-        The expected number of rebuys and re-entries during `late_levels`. Each refills the seat of
-        a player who has lost everything, with the starting stack.
+    re_entries, rebuys
+        How many of each are expected during `late_levels`. Both give a player who has lost
+        everything the starting stack again. A re-entry counts as an entry, and a rebuy does not.
     add_ons, add_on_chips
         The expected number of add-ons when `late_levels` end, and the chips in each. None is the
         starting stack.
@@ -88,7 +94,7 @@ def forecast(
         is the time of the last count in `observed`, or else the time forecast for so many players.
     finish_in
         The time from the first deal to the finish, breaks included: minutes, or text such as
-        ``"5h"``. The levels still to start get the one length that meets it.
+        ``"5h"``. The levels still to start get the most whole minutes that meet it.
     confidence
         The chance of ending within `finish_in`, from 0.01 to 0.99. None is 0.5.
 
@@ -96,21 +102,22 @@ def forecast(
     --------
     >>> sheet = Structure([100, 200, 300, 500, 800, 1200, 2000, 3000, 5000, 8000], minutes=20)
     >>> forecast(sheet, players=12, stack=5000).finish.level
-    9
+    8
     """
     event = planned_event(
         structure,
-        players,
-        stack,
-        profile,
-        seats,
-        late_entries,
-        late_levels,
-        rebuys,
-        add_ons,
-        add_on_chips,
+        players=players,
+        stack=stack,
+        profile=profile,
+        seats=seats,
+        late_entries=late_entries,
+        late_levels=late_levels,
+        re_entries=re_entries,
+        rebuys=rebuys,
+        add_ons=add_ons,
+        add_on_chips=add_on_chips,
     )
-    places = None if paid is None else _places_paid(paid, event.players + event.late_entries)
+    places = None if paid is None else places_paid(paid, event.people, re_entries)
     target = None if finish_in is None else parse_duration("finish_in", finish_in)
     if target is None and confidence is not None:
         raise InputError(
@@ -123,7 +130,9 @@ def forecast(
             f"{_AFTER_LEVEL} says when the stacks, or the players --left, were counted; give them "
             "too"
         )
-    notes = profile_notes(event)
+    is_under_way = observed is not None or stacks is not None
+    notes = [] if is_under_way else [*start_notes(event), *closing_notes(event)]
+    notes += profile_notes(event)
     if observed is not None:
         event = _with_counts(event, observed, notes)
     if stacks is not None:
@@ -131,89 +140,8 @@ def forecast(
     course = Course(event) if target is None else ending_on_time(event, target, score)
     used = course.event.structure
     length = None if target is None else float(used.minutes[-1])
-    notes += course_notes(course)
+    notes = [*length_notes(length), *notes, *course_notes(course)]
     return Forecast(used, event.profile, event.start, places, length, tuple(notes), _course=course)
-
-
-def planned_event(
-    structure: object,
-    players: int,
-    stack: float,
-    profile: str | Profile,
-    seats: int | None,
-    late_entries: int,
-    late_levels: float | None,
-    rebuys: float,
-    add_ons: float,
-    add_on_chips: float | None,
-) -> Event:
-    """The event at its first deal, from the arguments of `forecast`, checked."""
-    if not isinstance(structure, Structure):
-        raise InputError(
-            f"structure must be a Structure, as from read_structure; got {checks.shown(structure)}"
-        )
-    play = profile if isinstance(profile, Profile) else Profile.named(profile)
-    players = checks.integer("players", players, at_least=2, at_most=_MAX_PLAYERS)
-    stack = checks.number("stack", stack, above=0)
-    _check_depth("the starting stack", stack, float(structure.big_blinds[0]))
-    event = Event(structure, players, stack, play if seats is None else replace(play, seats=seats))
-    return _with_late_entry(event, late_levels, late_entries, rebuys, add_ons, add_on_chips)
-
-
-def _check_depth(what: str, chips: float, big_blind: float) -> None:
-    if not 1 <= chips / big_blind <= _MAX_DEPTH:
-        raise InputError(
-            f"{what} is {chips / big_blind:.3g} big blinds of {big_blind:,.10g}, but must be from "
-            f"1 to {_MAX_DEPTH:,}; give stacks and blinds in the same chips"
-        )
-
-
-def _with_late_entry(
-    event: Event,
-    levels: float | None,
-    entries: int,
-    rebuys: float,
-    add_ons: float,
-    add_on: float | None,
-) -> Event:
-    entries = checks.integer("late_entries", entries, at_least=0, at_most=_MAX_PLAYERS)
-    people = event.players + entries
-    rebuys = checks.number("rebuys", rebuys, at_least=0, at_most=_MAX_REBUYS * people)
-    add_ons = checks.number("add_ons", add_ons, at_least=0, at_most=people)
-    if add_on is not None and not add_ons:
-        raise InputError("an add-on's chips need their number too: --add-ons (add_ons= in Python)")
-    size = event.stack if add_on is None else add_on
-    size = checks.number("add_on_chips", size, above=0, at_most=_MAX_ADD_ON * event.stack)
-    if levels is not None:
-        levels = checks.number("late_levels", levels, above=0, at_most=len(event.structure))
-    if not (entries or rebuys or add_ons):
-        return event
-    if levels is None:
-        raise InputError(
-            "late entries, rebuys and add-ons need the level after which they close; give "
-            "--late-levels (late_levels= in Python)"
-        )
-    if (entries or rebuys) and event.structure.big_blinds[: math.ceil(levels)].max() > event.stack:
-        raise InputError("late entrants would have less than a big blind; close entry sooner")
-    return replace(
-        event, late_entries=entries, late_levels=levels, rebuys=rebuys, add_ons=add_ons, add_on=size
-    )
-
-
-def _places_paid(paid: int | str, entrants: int) -> int:
-    """A number of places, or a percentage of the entrants, which is rounded up."""
-    if isinstance(paid, str) and (match := re.fullmatch(r"\s*(\d*[.,]?\d+)\s*%\s*", paid)):
-        percent = float(match[1].replace(",", "."))
-        percent = checks.number("the percentage paid", percent, above=0, at_most=100)
-        return max(math.ceil(round(percent * entrants / 100, 9)), 1)
-    if isinstance(paid, str):
-        raise InputError(f"paid takes a number, or a share such as 15%; got {checks.shown(paid)}")
-    return checks.integer("paid", paid, at_least=1, at_most=entrants)
-
-
-def confidence_score(confidence: float) -> float:
-    """The standard deviations by which the finish must be early, to be on time so often."""
-    return float(ndtri(checks.number("confidence", confidence, at_least=0.01, at_most=0.99)))
 
 
 def _with_counts(event: Event, observed: object, notes: list[str]) -> Event:
@@ -239,9 +167,9 @@ def _with_counts(event: Event, observed: object, notes: list[str]) -> Event:
 
 def _check_counts(event: Event, minutes: Array, counts: Array) -> None:
     """Refuse counts of players that this event cannot have had, or that leave nothing to do."""
-    if counts.max() > (entrants := event.players + event.late_entries):
+    if counts.max() > event.people:
         raise InputError(
-            f"{counts.max():,.0f} players were counted, but only {entrants:,} entered; raise "
+            f"{counts.max():,.0f} players were counted, but only {event.people:,} entered; raise "
             f"the number of players, or give {_LATE_ENTRY}"
         )
     if (rises := np.flatnonzero((np.diff(counts) > 0) & (minutes[:-1] >= event.entry_closes))).size:
@@ -278,9 +206,9 @@ def _with_stacks(event: Event, stacks: ArrayLike, level: float | None, notes: li
     if minute < event.start:
         raise InputError("the stacks are older than the last count; leave out one or the other")
     _check_counts(event, np.array([minute]), np.array([float(chips.size)]))
-    _check_depth("the average stack", chips.mean(), float(event.big_blinds[event.level_at(minute)]))
+    check_depth("the average stack", chips.mean(), float(event.big_blinds[event.level_at(minute)]))
     share = chips.sum() / event.chips_sold(minute)
-    if abs(share - 1) > _CHIPS_ASTRAY:
+    if abs(share - 1) > _CHIP_TOLERANCE:
         notes.append(
             f"the stacks hold {share:.0%} of the chips that the entrants brought; the forecast "
             "takes them for the whole field"

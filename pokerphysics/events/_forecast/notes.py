@@ -1,29 +1,73 @@
 """What the reader of a forecast should know about it."""
 
+import math
+
 import numpy as np
 
 from pokerphysics.events._forecast.course import SCORE, Course
 from pokerphysics.events._forecast.event import Event
-from pokerphysics.events._forecast.profiles import usual_profile
+from pokerphysics.events._forecast.profiles import HOME_FIELD, usual_profile
+
+# Below any of these, an event is more luck than play.
+LEAST_AT_START, LEAST_AT_CLOSE = 50, 15  # the starting stack in big blinds: first deal, last entry
+LEAST_MINUTES = 8  # of a level
 
 _DEEPEST_FINISH = 500  # big blinds in play; the Main Event ends with about 120
 
 
 def profile_notes(event: Event) -> list[str]:
     """Say what the profile rests on, where that is little, and point a small field to its own."""
-    name, usual = event.profile.name, usual_profile(event.players + event.late_entries)
+    name, usual = event.profile.name, usual_profile(event.people)
     if usual == "home" and name in ("live", "online"):
         return [
             f"the {name} profile is fitted to large fields; for a home or club game give "
             '--profile home (profile="home" in Python)'
         ]
-    basis = {"live": "one event, the 2024 Main Event", "home": "one league, of 4 to 23 players"}
-    return [f"the {name} profile is fitted to {basis[name]}"] if name in basis else []
+    basis = {
+        "home": f"the default for up to {HOME_FIELD} people, is fitted to one league of 4 to 23",
+        "live": f"the default for over {HOME_FIELD} people, is fitted to the 2024 Main Event alone",
+    }
+    return [f"the {name} profile, {basis[name]}"] if name in basis else []
+
+
+def length_notes(minutes: float | None) -> list[str]:
+    """Say so if the level length that was found makes a poor event, and what to change."""
+    if minutes is None or minutes >= LEAST_MINUTES:
+        return []
+    return [
+        f"{minutes:g}-minute levels leave too few deals to play; for {LEAST_MINUTES} minutes or "
+        "more, allow more time, or cut the breaks, the stack or the rebuys"
+    ]
+
+
+def start_notes(event: Event, remedy: str | None = None) -> list[str]:
+    """Say so if the first stacks are too short. A `remedy` replaces that of a lower big blind."""
+    blind = event.structure.big_blinds[0]
+    if event.stack / blind >= LEAST_AT_START:
+        return []
+    remedy = remedy or f"start at a big blind of {event.stack / LEAST_AT_START:,.10g} or less"
+    return [
+        f"players start with only {math.floor(event.stack / blind)} big blinds; for "
+        f"{LEAST_AT_START}, {remedy}"
+    ]
+
+
+def closing_notes(event: Event) -> list[str]:
+    """Say so if the last to enter have too short a stack, and what to change."""
+    depths = event.stack / event.structure.big_blinds[: math.ceil(event.late_levels)]
+    if not (too_short := depths < LEAST_AT_CLOSE).any():
+        return []
+    last = too_short.argmax()
+    remedy = f"close it after level {last}" if last else "start with lower blinds"
+    return [
+        f"entry closes with a new stack of only {math.floor(depths.min())} big blinds; for "
+        f"{LEAST_AT_CLOSE}, {remedy}"
+    ]
 
 
 def course_notes(course: Course) -> list[str]:
     """Say where the event that was solved departs from the one given, or from real ones."""
-    return _sales_notes(course.event) + _sheet_notes(course) + _depth_notes(course)
+    return _sales_notes(course.event) + _sheet_notes(course) + _finish_notes(course)
 
 
 def _sales_notes(event: Event) -> list[str]:
@@ -51,7 +95,7 @@ def _sheet_notes(course: Course) -> list[str]:
     ]
 
 
-def _depth_notes(course: Course) -> list[str]:
+def _finish_notes(course: Course) -> list[str]:
     """Say so if all-ins outrun the blinds, where real players would slow down."""
     event = course.event
     in_play = event.chips(course.finish) / event.big_blinds[event.level_at(course.finish)]

@@ -54,7 +54,7 @@ def outlook(event: Event, stack: float, paid: int | None, payouts: ArrayLike | N
             "play; check it, the players and the starting stack"
         )
     field = event.present.size + event.entry_times(event.start).size
-    prizes = None if payouts is None else _prizes(payouts, event.players + event.late_entries)
+    prizes = None if payouts is None else _prizes(payouts, event.people)
     if paid is None and prizes is not None:
         paid = prizes.size
     if event.add_on_is_due and field > _MOST_WITH_ADD_ONS:

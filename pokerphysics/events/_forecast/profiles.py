@@ -8,7 +8,7 @@ from typing import Self
 
 from pokerphysics._support import checks
 
-_HOME_FIELD = 40  # up to so many entrants, an event is taken for a home game
+HOME_FIELD = 40  # up to so many people, an event is taken for a home game
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,6 @@ class Profile:
         return cls(**fitted[checks.choice("profile", name, fitted)], name=name)
 
 
-def usual_profile(entrants: int) -> str:
+def usual_profile(people: int) -> str:
     """The name of the profile that suits an event of this size, if it is not online."""
-    return "home" if entrants <= _HOME_FIELD else "live"
+    return "home" if people <= HOME_FIELD else "live"

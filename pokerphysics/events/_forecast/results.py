@@ -127,7 +127,7 @@ class Forecast(Tabular):
     paid
         The number of places paid, if given.
     level_minutes
-        The level length that `finish_in` or `design` found.
+        The whole minutes of a level that `finish_in` or `design` found.
     notes
         What the reader should know, such as that the sheet runs out.
     """
@@ -144,7 +144,7 @@ class Forecast(Tabular):
         players = self._course.event.survivors_at_most(np.inf)
         return (
             f"Forecast({players:,.0f} players, finish in level {self.finish.level} after "
-            f"{self.finish.clock_minutes:,.0f} minutes)"
+            f"{self.finish.clock_minutes:,.0f} minutes, by the {self.profile.name} profile)"
         )
 
     @cached_property

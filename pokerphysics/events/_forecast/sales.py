@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from pokerphysics.events._root import rough_root
+from pokerphysics.events._forecast.brent import root_near
 from pokerphysics.prizes._play_out import PlayOut, Schedule, play_out
 
 _QUITTERS = 0.15  # the least share of the ruined who do not rebuy, up to one rebuy for each player
@@ -90,7 +90,7 @@ def expected_sales(
         ruins = played.rebuys.sum() + np.isfinite(played.exits).sum()  # steadier than the rebuys
         return math.log(sales.rebuy_chance * (ruins + 0.1) / runs * scale / rebuys)
 
-    sales, played = trial(rough_root(excess, 0.0, 1.2, _EFFORTS, 0.015) if rebuys else -math.inf)
+    sales, played = trial(root_near(excess, 0.0, 1.2, _EFFORTS, 0.015) if rebuys else -math.inf)
     left = float(played.players_left(closes).mean()) * scale
     entered = np.searchsorted(played.entries, ends[:levels], "right")
     bought = played.history.sum(axis=2).mean(axis=0) / schedule.buy_in - entered
