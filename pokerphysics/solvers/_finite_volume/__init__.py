@@ -1,0 +1,1 @@
+"""The finite-volume method: the primitives on a mesh of stacks."""

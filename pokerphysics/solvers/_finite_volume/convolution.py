@@ -1,0 +1,36 @@
+"""The paper's all-in among equal players on an even mesh, in O(n log n): a fast path."""
+
+import numpy as np
+
+from pokerphysics import formulas
+from pokerphysics._support.types import Array
+
+_DOUBLING, _WINNING, _LOSING = formulas.kernel_weights()
+
+
+def all_in_kernel(counts: Array) -> Array:
+    """K(P) of Sire (2007), Eq. 15: the players at each node just after a called all-in.
+
+    `counts[..., i]` players hold i units of chips, and none hold 0. The number of nodes is even.
+    The result leaves out those who are out, and those who land beyond the last node.
+    """
+    size = counts.shape[-1]
+    # Winning from a shorter stack is half of the convolution, and losing to one is the correlation.
+    # One transform gives both, since the correlation's negative lags fall beyond the last node.
+    spectrum = np.fft.rfft(counts, 2 * size)
+    after = np.fft.irfft(spectrum * (_WINNING / 2 * spectrum + _LOSING * spectrum.conj()))
+    up_to = counts.cumsum(axis=-1)
+    players, lower = up_to[..., -1:], counts[..., : size // 2]
+    after[..., :size:2] += _DOUBLING * lower * (2 * (players - up_to[..., : size // 2]) + lower)
+    after[..., 0] = 0
+    return np.asarray(after[..., :size] / players)
+
+
+def chips_beyond(counts: Array) -> float:
+    """The chips of the players whom `all_in_kernel` carries beyond the last node."""
+    nodes, half = np.arange(counts.size), counts.size // 2
+    chips = nodes * counts
+    # A stack i passes the end by winning from the i largest stacks of the mesh.
+    summed = _WINNING * chips[1:] @ counts[:0:-1].cumsum()
+    longer = counts[: half - 1 : -1].cumsum()[::-1] - counts[half:] / 2
+    return float((summed + 4 * _DOUBLING * chips[half:] @ longer) / counts.sum())

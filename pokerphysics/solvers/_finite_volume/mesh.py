@@ -1,0 +1,159 @@
+"""Nodes on the axis of stacks, and how players and functions at other stacks map onto them.
+
+Each node stands for the players in the finite volume about it. The first lies at a stack of 0, and
+receives those who go out.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from pokerphysics._support.types import Array
+
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+
+_BEND = 6.0  # the grading of a tail has trebled after twice this many powers of e
+_BLOCK = 4  # a part of a mesh is whole blocks of nodes, so that it can be halved twice
+_SCAN = 8  # the points between two nodes at which a function is searched for steps
+_STEP = 2.0  # a change between two points is a step if it is this many times both neighbours' sum
+_NOISE = 1e-9  # and more than this share of the values
+_SAMPLES = 1024  # about a node beside a step, which place it to a thousandth of the spacing
+
+
+@dataclass(frozen=True)
+class Mesh:
+    """From zero up: `wall` widening gaps, `core` gaps of one unit, and a `tail` of wider ones.
+
+    In the wall and the tail each gap is wider than the last by the share `grading`. Far out, where
+    the tail holds only a few players' chips, it widens faster.
+    """
+
+    core: int
+    tail: int = 0
+    wall: int = 0
+    grading: float = 0.0
+
+    @classmethod
+    def graded(cls, finest: float, core: float, extent: float, grading: float) -> Self:
+        """The mesh with a first gap of `finest` and equal gaps to `core` that reaches `extent`."""
+        folds = math.log1p(max(extent - core, 1) * grading)
+        span = _BEND / 2 * (math.sqrt(1 + 4 * folds / _BEND) - 1)
+        wall = max(-math.log(finest), 0) / grading
+        core = max(core - max(1 - finest, 0) / grading, _BLOCK)
+        sizes = (_BLOCK * math.ceil(size / _BLOCK) for size in (core, span / grading + 2, wall))
+        return cls(next(sizes), next(sizes), next(sizes), grading)
+
+    @property
+    def size(self) -> int:
+        """The number of nodes."""
+        return self.wall + self.core + self.tail
+
+    @property
+    def is_even(self) -> bool:
+        """Whether the nodes are the whole numbers."""
+        return self.size == self.core
+
+    @cached_property
+    def nodes(self) -> Array:
+        """The stacks, in units of the gaps in the core."""
+        if self.is_even:
+            return np.arange(float(self.core))
+        rise, span = self.grading * np.arange(self.wall + 1), self.grading * np.arange(self.tail)
+        wall = np.expm1(rise) * (math.exp(-rise[-1]) / self.grading)
+        tail = self.core + np.expm1(span * (1 + span / _BEND)) / self.grading
+        return np.concatenate([wall[:-1], wall[-1] + np.append(np.arange(self.core), tail)])
+
+    @cached_property
+    def gaps(self) -> Array:
+        """The distance from each node to the one below, and to the one above."""
+        gaps = np.diff(self.nodes)
+        return np.array([np.append(gaps[0], gaps), np.append(gaps, gaps[-1])])
+
+    @cached_property
+    def volumes(self) -> Array:
+        """The length that each node stands for."""
+        return np.asarray(self.gaps.mean(axis=0))
+
+    def coarsened(self) -> "Mesh":
+        """The mesh of every other node, in a unit twice as long."""
+        return Mesh(self.core // 2, self.tail // 2, self.wall // 2, 2 * self.grading)
+
+    def stencil(self, stacks: Array) -> tuple[Indices, Array]:
+        """The first of four nodes about each stack, and their weights in the cubic through them.
+
+        Sharing a player out by these weights keeps the first three moments of the stack. So a jump
+        adds no variance of its own, even if it is far shorter than a gap, and a landing on a node
+        stays there. Beyond the last node only the chips are kept.
+        """
+        nodes = self.nodes
+        below = np.floor(stacks) if self.is_even else nodes.searchsorted(stacks, "right") - 1
+        first = np.clip(below - 1, 0, nodes.size - 4).astype(np.intp)
+        within = np.minimum(stacks, nodes[-1])
+        a, b, c, d = (within - nodes[first + k] for k in range(4))
+        low, high = a * b, c * d
+        weights = np.column_stack([b * high, a * high, low * d, low * c]) / self._products[first]
+        weights[:, 3] += (stacks - within) / nodes[-1]
+        return first, weights
+
+    def interpolation(self, stacks: Array) -> csr_array:
+        """The matrix from values at the nodes to those at `stacks`. Its transpose deposits."""
+        first, weights = self.stencil(stacks)
+        columns, rows = (first[:, None] + np.arange(4)).ravel(), 4 * np.arange(stacks.size + 1)
+        return csr_array((weights.ravel(), columns, rows), shape=(stacks.size, self.size))
+
+    def deposit(self, stacks: Array, players: Array) -> Array:
+        """The players at each node, for each row of the `players` who have these stacks."""
+        first, weights = self.stencil(stacks)
+        index = (first[:, None] + np.arange(4)).ravel()
+        rows = [np.bincount(index, (row[:, None] * weights).ravel(), self.size) for row in players]
+        return np.array(rows)
+
+    def about(self, nodes: Indices, quantiles: Array) -> Array:
+        """A row for each node: these quantiles of the tent that rises from its two neighbours."""
+        below, above = self.gaps[:, nodes, None]
+        total = below + above
+        rising = np.sqrt(quantiles * total * below) - below
+        falling = above - np.sqrt((1 - quantiles) * total * above)
+        return np.asarray(self.nodes[nodes, None] + np.where(rising < 0, rising, falling))
+
+    def beside_steps(self, function: Callable[[Array], Array]) -> Mask:
+        """The nodes next to which a function steps. It may return several rows of values."""
+        fractions = np.arange(1, _SCAN + 1) / _SCAN
+        stacks = (self.nodes[:-1, None] + self.gaps[1, :-1, None] * fractions).ravel()
+        steps = are_steps(np.reshape(function(stacks), (-1, stacks.size))).any(axis=0)
+        in_gap = np.asarray(np.append(False, steps).reshape(-1, _SCAN).any(axis=1))
+        return np.asarray(np.append(False, in_gap | np.append(in_gap[1:], False)))
+
+    def means(self, function: Callable[[Array], Array]) -> Array:
+        """A function's value at each node after the first, but its mean beside a step.
+
+        That keeps the second order wherever the step lies, and finds a band between two nodes.
+        """
+        inner = np.asarray(function(self.nodes[1:]), dtype=float)
+        values = np.concatenate([inner[..., :1], inner], axis=-1)
+        if (nodes := np.flatnonzero(self.beside_steps(function))).size:
+            stacks = self.about(nodes, (np.arange(_SAMPLES) + 0.5) / _SAMPLES)
+            samples = np.reshape(function(stacks.ravel()), (*inner.shape[:-1], *stacks.shape))
+            values[..., nodes] = samples.mean(axis=-1)
+        return values
+
+    @cached_property
+    def _products(self) -> Array:
+        """The denominators of Lagrange's weights, for each first node."""
+        points = np.lib.stride_tricks.sliding_window_view(self.nodes, 4)
+        return np.asarray((points[:, :, None] - points[:, None] + np.eye(4)).prod(axis=2))
+
+
+def are_steps(values: Array) -> Mask:
+    """Whether each change along the last axis stands out from its two neighbours."""
+    changes = np.abs(np.diff(values))
+    beside = np.concatenate([changes[..., :1], changes, changes[..., -1:]], axis=-1)
+    least = _STEP * (beside[..., :-2] + beside[..., 2:]) + _NOISE * np.abs(values[..., 1:])
+    return np.asarray(changes > least)

@@ -1,0 +1,115 @@
+"""The table of jumps, and each fast path against it."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pokerphysics as pp
+from pokerphysics.model.groups import EVERYONE
+from pokerphysics.model.primitives import stakes
+from pokerphysics.solvers._finite_volume.convolution import all_in_kernel, chips_beyond
+from pokerphysics.solvers._finite_volume.jumps import JumpTable, roles
+from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._finite_volume.stakes import Stakes
+
+GROUPS = [pp.Group("a", 0.2, 0.7), pp.Group("b", 0.5), pp.Group("c", 0.3, 0.4)]
+MESHES = [Mesh(24), Mesh(12, 12, 0, 0.2), Mesh(8, 8, 8, 0.3)]
+ROUGH = pp.Encounter(
+    lambda x, y: np.where(x > 2 * y, 1.0, 0.3),
+    [
+        (0.3, lambda x, y: np.where(y < 4.3, y, 1.0)),
+        (lambda x, y: 0.7 * x / (x + y), lambda x, y: -x),
+        (lambda x, y: 0.7 * y / (x + y), lambda x, y: -x / 3),
+    ],
+    who=["a", "b"],
+    against="b",
+)
+
+
+def table(encounter, mesh, groups=(EVERYONE,), unit=1.0, **options):
+    return JumpTable(encounter, mesh, unit, roles(encounter, groups, groups), **options)
+
+
+def random_field(mesh, groups, seed):
+    counts = np.random.default_rng(seed).random((groups, mesh.size))
+    counts[:, 0] = 0
+    return counts, counts / counts.sum()
+
+
+@pytest.mark.parametrize("mesh", MESHES)
+def test_chips_are_kept_and_the_three_forms_are_one_table(mesh):
+    jumps, (counts, field) = table(ROUGH, mesh, GROUPS, 0.7), random_field(mesh, 3, 1)
+    values = np.random.default_rng(2).random(mesh.size)
+    change, _ = jumps.forward(counts, field)
+    assert change.sum(axis=0) @ mesh.nodes == pytest.approx(0, abs=1e-11)
+    assert not change[2].any()
+    gains = jumps.backward(values, field)
+    assert (counts * gains).sum(axis=1) == pytest.approx(change @ values, abs=1e-12)
+    in_counts, in_field = jumps.linearised(counts, field)
+    assert values @ in_counts == pytest.approx(gains, abs=1e-12)
+    other = random_field(mesh, 3, 3)[1]
+    assert np.tensordot(in_field, other) == pytest.approx(jumps.forward(counts, other)[0])
+
+
+@given(st.integers(0, 99), st.sampled_from([4, 10, 32]))
+@settings(max_examples=10)
+def test_the_fft_is_the_table_of_the_papers_all_in(seed, size):
+    (duel,), mesh = pp.Duel(1).parts(), Mesh(size)
+    counts, field = random_field(mesh, 1, seed)
+    expected, knockouts = table(duel, mesh).forward(counts, field)
+    change = all_in_kernel(counts) - counts
+    change[0, -1] += chips_beyond(counts[0]) / mesh.nodes[-1]
+    assert change[0, 1:] == pytest.approx(expected[0, 1:], abs=1e-13)
+    assert knockouts == pytest.approx(counts.sum() / 4)
+
+
+@given(st.floats(0.01, 1) | st.just(1.0), st.sampled_from([None, "a"]), st.integers(0, 99))
+@settings(max_examples=20)
+def test_the_compiled_sum_is_the_table_of_a_duel(stake, who, seed):
+    duel, mesh = pp.Duel(lambda m: 1 / (1 + m), stake).parts()[0]._with(who=who), Mesh(32)
+    counts, _ = random_field(mesh, 3, seed)
+    counts[:, 14:] = 0  # the two treat the last gaps differently
+    field, values = counts / counts.sum(), np.random.default_rng(seed).random(32)
+    rates = duel.rate(mesh.nodes, mesh.nodes)
+    fast, slow = (
+        Stakes(stakes(duel), mesh, rates, roles(duel, GROUPS, GROUPS)),
+        table(duel, mesh, GROUPS),
+    )
+    for ours, theirs in zip(fast.forward(counts, field), slow.forward(counts, field), strict=True):
+        assert ours == pytest.approx(theirs, abs=1e-8)
+    gains = [each.backward(values, field)[:, 1:14] for each in (fast, slow)]
+    assert gains[0] == pytest.approx(gains[1], abs=1e-8)
+
+
+@pytest.mark.parametrize("stake", [1, 0.37])
+def test_the_compiled_sum_with_a_tail_keeps_the_chips_and_agrees_on_a_smooth_function(stake):
+    (duel,), mesh = pp.Duel(1, stake).parts(), Mesh(100, 40, 0, 0.1)
+    counts = (mesh.nodes * np.exp(-mesh.nodes / 40) * mesh.volumes)[None]
+    field, values = counts / counts.sum(), -np.expm1(-mesh.nodes / 50)
+    fast = Stakes(stakes(duel), mesh, duel.rate, roles(duel, [EVERYONE], [EVERYONE]))
+    change, gains = fast.forward(counts, field)[0], fast.backward(values, field)
+    assert change @ mesh.nodes == pytest.approx(0, abs=1e-13 * counts[0] @ mesh.nodes)
+    assert change @ values == pytest.approx(counts[0] @ gains[0], rel=1e-12)
+    assert gains[:, 1:] == pytest.approx(table(duel, mesh).backward(values, field)[:, 1:], abs=1e-6)
+
+
+def test_equal_stacks_tie_only_where_they_can():
+    bully = pp.Encounter(1, [(1, lambda x, y: np.where(x > y, y, 0))])
+    counts = np.eye(8)[2:3]
+    assert table(bully, Mesh(8)).forward(counts, counts)[1] == pytest.approx(0.5)
+    assert not table(bully, Mesh(8), has_ties=True).forward(counts, counts)[0].any()
+
+
+@given(st.lists(st.floats(0.01, 30), min_size=1, max_size=20))
+def test_a_deposit_keeps_three_moments(stacks):
+    mesh, stacks = Mesh(12, 16, 8, 0.2), np.array(stacks)
+    (counts,) = mesh.deposit(stacks, np.ones((1, stacks.size)))
+    for power in range(4):
+        assert counts @ mesh.nodes**power == pytest.approx((stacks**power).sum(), abs=1e-9)
+
+
+def test_a_band_between_two_nodes_is_found():
+    mesh = Mesh(16)
+    means = mesh.means(lambda x: (x > 5.2) & (x < 5.5))
+    assert (means.sum(), means @ mesh.nodes) == pytest.approx((0.3, 0.3 * 5.35), rel=5e-3)
