@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from pokerphysics._support.errors import ConvergenceError, InputError
-from pokerphysics.solvers._kernels.panels import Panels
 from pokerphysics.solvers._scaling.law import ScalingLaw
 from pokerphysics.solvers._scaling.mesh import Accuracy, Density
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.solvers._scaling.operator import Operator
+from pokerphysics.solvers._scaling.panels import Panels
 from pokerphysics.solvers._scaling.response import slowest_rate
 from pokerphysics.solvers._scaling.shapes import Piecewise
 from pokerphysics.solvers._scaling.steady import State, newton, refine, settle

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from pokerphysics._support.types import Array
 from pokerphysics.model.terms import Duel
-from pokerphysics.solvers._kernels.panels import ForwardDuel, Panels, backward_duel
 from pokerphysics.solvers._scaling.model import LateModel
+from pokerphysics.solvers._scaling.panels import ForwardDuel, Panels, backward_duel
 
 _NUDGE = 1e-6  # the relative change of depth over which σ and the all-in rate are differenced
 

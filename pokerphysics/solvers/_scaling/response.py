@@ -8,10 +8,10 @@ import numpy as np
 
 from pokerphysics._support.errors import ConvergenceError
 from pokerphysics._support.types import Array
-from pokerphysics.solvers._kernels.panels import Panels
 from pokerphysics.solvers._scaling.mesh import Accuracy, Density, graded
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.solvers._scaling.operator import Operator
+from pokerphysics.solvers._scaling.panels import Panels
 
 _ORDERS = 6, 8, 11, 15, 19  # tried in turn, until two agree
 _TOLERANCE = 2e-5

@@ -8,10 +8,10 @@ import numpy as np
 from pokerphysics import formulas
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
-from pokerphysics.solvers._kernels.panels import Panels
 from pokerphysics.solvers._scaling.mesh import Accuracy, Density, graded
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.solvers._scaling.operator import Operator
+from pokerphysics.solvers._scaling.panels import Panels
 
 _ROUGH_ORDER = 6
 _ROUGH = Accuracy(absolute=3e-3, relative=3e-3, floor=1e-2)

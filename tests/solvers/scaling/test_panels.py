@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pokerphysics.solvers._kernels.panels import ForwardDuel, Panels, backward_duel
+from pokerphysics.solvers._scaling.panels import ForwardDuel, Panels, backward_duel
 from pokerphysics.terms import Duel
 
 PANELS = Panels(np.array([0, 0.1, 0.3, 0.75, 1.5, 2.25, 3, 4.5, 6, 8, 11, 14, 18, 22.0]), 12)
