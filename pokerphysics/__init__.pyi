@@ -34,6 +34,7 @@ from .terms import Duel as Duel
 from .terms import Encounter as Encounter
 from .terms import LateEntry as LateEntry
 from .terms import Rebuy as Rebuy
+from .terms import ShoveOrFold as ShoveOrFold
 from .terms import SmallPots as SmallPots
 from .tournament import ExponentialBlinds as ExponentialBlinds
 from .tournament import Group as Group

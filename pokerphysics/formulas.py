@@ -7,10 +7,11 @@ are in antes. Rational formulas use arithmetic alone, so a Fraction stays exact.
 NumPy arrays. None checks its arguments. Equation numbers are those of Sire (2007).
 """
 
+import functools
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-import numpy as np
+import numpy
 
 __all__ = [
     "all_in_call_ratio",
@@ -41,6 +42,11 @@ __all__ = [
     "paper_intensity",
     "pot_odds",
     "scaling_coefficients",
+    "shove_or_fold_chances",
+    "shove_or_fold_equity_needed",
+    "shove_or_fold_folds_needed",
+    "shove_or_fold_for_chips",
+    "shove_or_fold_thresholds",
     "stack_scale",
     "stack_to_pot_ratio",
     "survival",
@@ -58,14 +64,12 @@ _Numeric: TypeAlias = Any
 """A number or an array; the result has the type that arithmetic gives."""
 
 
-def diffusion_time(
-    t: _Numeric, sigma: _Numeric, first_blind: _Numeric, growth_time: _Numeric
-) -> _Numeric:
+def diffusion_time(t: _Numeric, sigma: _Numeric, first_blind: _Numeric, growth_time: _Numeric) -> _Numeric:
     """The variance τ that a stack has gathered after `t` deals, in chips squared (Eq. 3).
 
     See ``pokerphysics derive diffusion-time``.
     """
-    return sigma**2 * first_blind**2 * growth_time * np.expm1(2 * t / growth_time) / 2
+    return first_blind ** 2 * growth_time * sigma ** 2 * numpy.expm1(2 * t / growth_time) / 2
 
 
 def images_density(x: _Numeric, tau: _Numeric, stack: _Numeric) -> _Numeric:
@@ -73,8 +77,8 @@ def images_density(x: _Numeric, tau: _Numeric, stack: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive images``.
     """
-    free = np.exp(-((x - stack) ** 2) / (2 * tau)) / np.sqrt(2 * np.pi * tau)
-    return free * -np.expm1(-2 * x * stack / tau)
+    free = numpy.sqrt(2) * numpy.exp(-(-stack + x) ** 2 / (2 * tau)) / (2 * numpy.sqrt(numpy.pi) * numpy.sqrt(tau))
+    return -free * numpy.expm1(-2 * stack * x / tau)
 
 
 def survival(tau: _Numeric, stack: _Numeric) -> _Numeric:
@@ -82,25 +86,17 @@ def survival(tau: _Numeric, stack: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive survival``.
     """
-    from scipy.special import erf  # slow to import, and needed only here
+    import scipy.special  # slow to import, and needed only here
 
-    return erf(stack / np.sqrt(2 * tau))
+    return scipy.special.erf(numpy.sqrt(2) * stack / (2 * numpy.sqrt(tau)))
 
 
-def duration(
-    players: _Numeric,
-    stack: _Numeric,
-    sigma: _Numeric,
-    first_blind: _Numeric,
-    growth_time: _Numeric,
-) -> _Numeric:
+def duration(players: _Numeric, stack: _Numeric, sigma: _Numeric, first_blind: _Numeric, growth_time: _Numeric) -> _Numeric:
     """The number of deals until one player is left, without all-ins (Eq. 7, corrected).
 
     See ``pokerphysics derive duration``.
     """
-    return growth_time * np.log(
-        2 * stack * players / (sigma * first_blind * np.sqrt(np.pi * growth_time))
-    )
+    return growth_time * numpy.log(2 * players * stack / (numpy.sqrt(numpy.pi) * first_blind * numpy.sqrt(growth_time) * sigma))
 
 
 def wigner_pdf(x: _Numeric) -> _Numeric:
@@ -108,7 +104,7 @@ def wigner_pdf(x: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive wigner``.
     """
-    return np.pi * x * np.exp(-np.pi * x**2 / 4) / 2
+    return numpy.pi * x * numpy.exp(-numpy.pi * x ** 2 / 4) / 2
 
 
 def wigner_cdf(x: _Numeric) -> _Numeric:
@@ -116,7 +112,7 @@ def wigner_cdf(x: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive wigner``.
     """
-    return -np.expm1(-np.pi * x**2 / 4)
+    return -numpy.expm1(-numpy.pi * x ** 2 / 4)
 
 
 def paper_intensity() -> int:
@@ -132,7 +128,7 @@ def optimal_all_in_probability(seats: _Numeric, growth_time: _Numeric) -> _Numer
 
     See ``pokerphysics derive all-in-rate``.
     """
-    return np.sqrt(2 / (growth_time * (seats - 1)))
+    return numpy.sqrt(2) / (numpy.sqrt(growth_time) * numpy.sqrt(seats - 1))
 
 
 def called_all_in_rate(q: _Numeric, seats: _Numeric) -> _Numeric:
@@ -164,7 +160,7 @@ def stack_scale(sigma: _Numeric, blind: _Numeric, growth_time: _Numeric) -> _Num
 
     See ``pokerphysics derive scaling``.
     """
-    return sigma * blind * np.sqrt(growth_time / 2)
+    return numpy.sqrt(2) * blind * numpy.sqrt(growth_time) * sigma / 2
 
 
 def scaling_coefficients(a: _Numeric) -> tuple[_Numeric, _Numeric, _Numeric, _Numeric]:
@@ -204,8 +200,8 @@ def gumbel_pdf(z: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive gumbel``.
     """
-    reduced = np.pi * z / np.sqrt(6) + np.euler_gamma
-    return np.pi * np.exp(-reduced - np.exp(-reduced)) / np.sqrt(6)
+    reduced = numpy.sqrt(6) * numpy.pi * z / 6 + numpy.euler_gamma
+    return numpy.sqrt(6) * numpy.pi * numpy.exp(-reduced - numpy.exp(-reduced)) / 6
 
 
 def gumbel_cdf(z: _Numeric) -> _Numeric:
@@ -213,8 +209,8 @@ def gumbel_cdf(z: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive gumbel``.
     """
-    reduced = np.pi * z / np.sqrt(6) + np.euler_gamma
-    return np.exp(-np.exp(-reduced))
+    reduced = numpy.sqrt(6) * numpy.pi * z / 6 + numpy.euler_gamma
+    return numpy.exp(-numpy.exp(-reduced))
 
 
 def von_neumann_bluff(bet: _Numeric) -> _Numeric:
@@ -230,7 +226,7 @@ def von_neumann_raise(bet: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive von-neumann``.
     """
-    return (bet**2 + 4 * bet + 2) / ((bet + 1) * (bet + 4))
+    return (bet ** 2 + 4 * bet + 2) / ((bet + 1) * (bet + 4))
 
 
 def von_neumann_call(bet: _Numeric) -> _Numeric:
@@ -262,7 +258,7 @@ def borel_bet(bet: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive borel``.
     """
-    return bet**2 / (bet + 2) ** 2
+    return bet ** 2 / (bet + 2) ** 2
 
 
 def borel_call(bet: _Numeric) -> _Numeric:
@@ -278,7 +274,7 @@ def borel_value(bet: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive borel``.
     """
-    return -(bet**2) / (bet + 2) ** 2
+    return -bet ** 2 / (bet + 2) ** 2
 
 
 def newman_value() -> Fraction:
@@ -327,6 +323,46 @@ def all_in_call_ratio(pot: _Numeric, stack: _Numeric) -> _Numeric:
     See ``pokerphysics derive first-all-in``.
     """
     return (pot + stack) / (pot + 2 * stack)
+
+
+def shove_or_fold_equity_needed(lost: _Numeric, folded: _Numeric, won: _Numeric) -> _Numeric:
+    """The chance e of winning that a call needs, from the caller's values after each result.
+
+    See ``pokerphysics derive shove-or-fold``.
+    """
+    return (folded - lost) / (-lost + won)
+
+
+def shove_or_fold_folds_needed(lost: _Numeric, folded: _Numeric, stolen: _Numeric) -> _Numeric:
+    """The share c of folds that a bluff needs, from the starter's values after each result.
+
+    See ``pokerphysics derive shove-or-fold``.
+    """
+    return (folded - lost) / (-lost + stolen)
+
+
+def shove_or_fold_thresholds(folds_needed: _Numeric, equity_needed: _Numeric) -> tuple[_Numeric, _Numeric]:
+    """The card F below which the starter folds, and the card C above which the other calls.
+
+    See ``pokerphysics derive shove-or-fold``.
+    """
+    return functools.reduce(numpy.maximum, [0, (-equity_needed + folds_needed) / (1 - equity_needed)]), functools.reduce(numpy.maximum, [equity_needed, folds_needed])
+
+
+def shove_or_fold_chances(fold_below: _Numeric, call_above: _Numeric) -> tuple[_Numeric, _Numeric, _Numeric, _Numeric]:
+    """The chances that the starter loses the ante, wins it, wins the all-in, and loses that.
+
+    See ``pokerphysics derive shove-or-fold``.
+    """
+    return fold_below, -call_above * (fold_below - 1), (call_above - 1) ** 2 / 2, -(call_above - 1) * (call_above - 2 * fold_below + 1) / 2
+
+
+def shove_or_fold_for_chips(shorter: _Numeric, ante: _Numeric) -> tuple[_Numeric, _Numeric]:
+    """The thresholds F and C when only chips count, for an `ante` up to the `shorter` stack.
+
+    See ``pokerphysics derive shove-or-fold``.
+    """
+    return (-ante + shorter) ** 2 / (ante + shorter) ** 2, (-ante + shorter) / (ante + shorter)
 
 
 def minimum_defence_frequency(pot: _Numeric, bet: _Numeric) -> _Numeric:
@@ -382,4 +418,4 @@ def hit_in_two(outs: _Numeric, unseen: _Numeric) -> _Numeric:
 
     See ``pokerphysics derive outs``.
     """
-    return outs * (2 * unseen - outs - 1) / (unseen * (unseen - 1))
+    return -outs * (outs - 2 * unseen + 1) / (unseen * (unseen - 1))

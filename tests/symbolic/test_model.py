@@ -234,7 +234,7 @@ class Tax(pp.terms.Term):
 
 @pytest.mark.parametrize(
     ("term", "cause"),
-    [(Tax(), "no rule to derive Tax"), (pp.Duel(lambda s: 5 - s), "rate of Duel is -5")],
+    [(Tax(), "Tax must define parts"), (pp.Duel(lambda s: 5 - s), "rate of Duel is -5")],
 )
 def test_a_bad_term_is_refused(term, cause):
     with pytest.raises(pp.InputError, match=cause):

@@ -1,4 +1,4 @@
-"""The order in which a person would write terms and factors, for LaTeX and Python alike."""
+"""The order in which a person would write terms and factors."""
 
 from collections.abc import Callable
 from typing import NamedTuple

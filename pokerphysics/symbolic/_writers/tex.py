@@ -68,7 +68,8 @@ class _Printer(LatexPrinter):  # type: ignore[misc]  # SymPy ships no type infor
 
     def _print_Mul(self, product: Expr) -> str:
         sign, above, below = quotient(product)
-        tail = [] if self._inline else sorted(filter(_stands_behind, above), key=_tail_order)
+        is_one_quotient = self._inline or any(factor.has(AppliedUndef) for factor in below)
+        tail = [] if is_one_quotient else sorted(filter(_stands_behind, above), key=_tail_order)
         above = [factor for factor in above if factor not in tail]
         if not below:
             return sign + self._side_by_side(above + tail)
