@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 
-from pokerphysics import ExponentialBlinds, InputError, LevelBlinds, Tournament, simulate
+from pokerphysics import ExponentialBlinds, Group, InputError, LevelBlinds, Tournament, simulate
 from pokerphysics.plots import _simulation, _style
 from pokerphysics.simulation._cards import rules
 from pokerphysics.terms import Duel, Rebuy
@@ -86,6 +86,8 @@ def test_an_estimate_of_one_number_is_a_float():
         ({"tournament": Tournament(60, 10, BLINDS, terms=[Duel(1)])}, "Duel; use simulate_parti"),
         ({"tournament": Tournament(60, 10, BLINDS, terms=[Rebuy(1, 9)])}, "no rule for Rebuy"),
         ({"tournament": Tournament(60, 10, BLINDS, sigma=1)}, "leave sigma out"),
+        ({"tournament": Tournament(60, 10, BLINDS, sigma=0)}, "leave sigma out"),
+        ({"tournament": Tournament(60, 10, BLINDS, groups=[Group("pros", 1)])}, "groups .'pros'"),
         ({"tournament": Tournament(60, 10, BLINDS, all_in_rate=2)}, "at most 1"),
         ({"tournament": Tournament(60, 10, BLINDS, all_in_rate=max)}, "constant all_in_rate"),
         ({"tournament": Tournament(60, 10, BLINDS, all_in_rate=0), "q": 0}, "only one"),

@@ -54,6 +54,11 @@ def make_rules(tournament: Tournament, q: float | None, evaluation: Evaluation |
             f"the card engines have no rule for {tournament.terms[0].name}; use "
             "simulate_particles, which takes every term"
         )
+    if tournament.groups:
+        names = ", ".join(repr(group.name) for group in tournament.groups)
+        raise InputError(
+            f"the card engines have no rule for groups ({names}); use simulate_particles"
+        )
     if tournament.sigma is not None:
         raise InputError(
             "a simulation takes sigma from its betting rule; leave sigma out of the tournament, "
