@@ -42,6 +42,9 @@ MAKERS = {
     "Snapshot": lambda: result("Simulation").snapshot(0.5),
     "Estimate": lambda: result("Simulation").players_left,
     "ParticleSimulation": lambda: pp.simulate_particles(REBUYS, [10, 5], runs=3, step=0.1),
+    "ParticleGroup": lambda: pp.simulate_particles(
+        pp.Tournament(9, 5, PLAIN.blinds, groups=[pp.Group("all", 1)]), [3], step=0.1
+    ).groups["all"],
     "FinishingPlaces": lambda: pp.finishing_places(np.arange(1, 301), PAYOUTS),
     "PushFoldSolution": lambda: pp.push_fold([10, 10]),
     "PushFoldChart": lambda: games.push_fold_chart(deepest=6, step=3),

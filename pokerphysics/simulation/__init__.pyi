@@ -1,5 +1,6 @@
 from ._cards.simulate import simulate as simulate
-from ._particles.simulate import ParticleSimulation as ParticleSimulation
+from ._particles.result import ParticleGroup as ParticleGroup
+from ._particles.result import ParticleSimulation as ParticleSimulation
 from ._particles.simulate import simulate_particles as simulate_particles
 from ._results import Estimate as Estimate
 from ._results import Simulation as Simulation

@@ -6,7 +6,6 @@ import pytest
 import pokerphysics as pp
 
 
-@pytest.mark.xfail(strict=True, reason="Euler's step is biased where sigma changes")
 @pytest.mark.parametrize(
     ("sigma", "function", "left"),
     [
