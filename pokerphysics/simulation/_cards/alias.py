@@ -10,7 +10,7 @@ from pokerphysics._support.jit import inline
 from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.memory import record
 from pokerphysics.simulation._cards.outcomes import Odds, gains, list_outcomes
-from pokerphysics.simulation._cards.random import Rng, Words, step
+from pokerphysics.simulation._cards.random import Words
 from pokerphysics.simulation._cards.vectors import LANES
 
 _COLUMNS = 2**12
@@ -61,12 +61,7 @@ def alias_table(probabilities: Array) -> Words:
 
 
 @inline
-def draw_outcomes(aliases: Words, rng: Rng, outcomes: NDArray[np.uint16]) -> None:
-    """Fill `outcomes`. The low bits of a random word choose a column; the rest toss its coin."""
-    a, b, c, counter = rng.a, rng.b, rng.c, rng.counter
-    for i in range(outcomes.size):
-        word, a, b, c, counter = step(a, b, c, counter)
-        column = word & _LOW_BITS
-        entry = aliases[column]
-        outcomes[i] = (word if word | _LOW_BITS < entry else entry) & _LOW_BITS
-    rng.a, rng.b, rng.c, rng.counter = a, b, c, counter
+def pick_outcome(law: Law, word: np.uint64) -> np.uint64:
+    """The low bits of a random word choose a column, and the rest toss its coin."""
+    entry: np.uint64 = law.aliases[word & _LOW_BITS]
+    return (word if word | _LOW_BITS < entry else entry) & _LOW_BITS

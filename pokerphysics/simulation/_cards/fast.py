@@ -7,10 +7,10 @@ or a short stack needs more; the cards that matter then are drawn given the outc
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._support.jit import ZERO, inline
-from pokerphysics.simulation._cards.alias import Law, Outcome, draw_outcomes
+from pokerphysics._support.jit import inline
+from pokerphysics.simulation._cards.alias import Law, Outcome, pick_outcome
 from pokerphysics.simulation._cards.outcomes import CALLED, SMALL_POT
-from pokerphysics.simulation._cards.random import Rng, uniform
+from pokerphysics.simulation._cards.random import Rng, step, uniform
 from pokerphysics.simulation._cards.reference import bets_blind, showdown
 from pokerphysics.simulation._cards.room import Dealer, Room, Table, pass_blind, seat_at
 from pokerphysics.simulation._cards.rules import Rules
@@ -25,14 +25,20 @@ def deal_by_outcomes(
 
     A table is eventful if it needs a showdown, or if one of its stacks may reach `large`.
     """
-    eventful, longest, at_least = ZERO, room.tables[0].seated, room.dealer.at_least
+    eventful, longest, at_least = 0, room.tables[0].seated, room.dealer.at_least
     for size in range(longest, longest - 2 if longest > 2 else 1, -1):
         high = large - (size - 1) * blind
         eventful = _pay_quiet_tables(room, laws[size], size, blind, high, eventful)
     for event in range(eventful):
-        index = room.eventful[event]
-        table, outcome = room.tables[index], room.outcomes[index]
-        _play_event(table, room.dealer, rules, laws[table.seated], outcome, blind)
+        table, number = room.tables[room.eventful[event]], room.outcomes[event]
+        law = laws[table.seated]
+        outcome = law.outcomes[number]
+        top = seat_at(table, outcome.top)
+        if outcome.kind == CALLED or table.stacks[top] < blind:
+            _play_out(table, room.dealer, rules, outcome, top, blind)
+        else:
+            _pay_winner(table, room.dealer.rng, law.gains[number], top, blind)
+        pass_blind(table)
     if at_least[1] > at_least[2]:  # a player alone at a table may yet be the leader
         room.eventful[eventful] = at_least[2]
         eventful += 1
@@ -45,42 +51,38 @@ def _pay_quiet_tables(
 ) -> int:
     """The hot loop, over the tables of one size. It lists the eventful tables and leaves them."""
     first, end = room.dealer.at_least[size + 1], room.dealer.at_least[size]
-    tables, outcomes = room.tables[first:end], room.outcomes[first:end]
-    draw_outcomes(law.aliases, room.dealer.rng, outcomes)
-    called = size * (size - 1) // 2  # the first outcomes: an all-in for each pair of players
-    for i in range(outcomes.size):
-        table, outcome = tables[i], outcomes[i]
+    tables, rng = room.tables[first:end], room.dealer.rng
+    a, b, c, counter = rng.a, rng.b, rng.c, rng.counter  # in registers
+    called = np.uint64(size * (size - 1) // 2)  # the first outcomes: an all-in for each pair
+    for i in range(tables.size):
+        word, a, b, c, counter = step(a, b, c, counter)
+        table, outcome = tables[i], pick_outcome(law, word)
         if likely(outcome >= called) and likely(all_between(table.stacks, blind, high)):
             blinder = np.uint32(table.blinder)  # unsigned, to spare the test for a negative index
             add_gains(table.stacks, law.gains[outcome], size - blinder, blind)
             table.blinder = law.next_seat[blinder]
         else:
-            room.eventful[eventful] = first + i
+            event = np.uint64(eventful)
+            room.eventful[event], room.outcomes[event] = first + i, outcome
             eventful += 1
+    rng.a, rng.b, rng.c, rng.counter = a, b, c, counter
     return eventful
 
 
 @inline
-def _play_event(
-    table: Table, dealer: Dealer, rules: Rules, law: Law, number: int, blind: float
-) -> None:
-    """Play the outcome with this number. It needs no showdown if its winner takes every bet."""
-    stacks, outcome = table.stacks, law.outcomes[number]
-    top = seat_at(table, outcome.top)
-    if outcome.kind == CALLED or stacks[top] < blind:
-        _play_out(table, dealer, rules, outcome, top, blind)
-    else:
-        short = not all_between(stacks, blind, np.inf)
-        add_gains(stacks, law.gains[number], table.seated - table.blinder, blind)
-        if short:
-            uniform(dealer.rng)  # the winner's card, which is part of a seed's stream
-            unpaid = 0.0
-            for seat in range(LANES):  # a player who had less than the blind bet only that
-                debt = max(0.0, -stacks[seat])
-                stacks[seat] += debt
-                unpaid += debt
-            stacks[top] -= unpaid
-    pass_blind(table)
+def _pay_winner(table: Table, rng: Rng, gains: NDArray[np.int8], top: int, blind: float) -> None:
+    """Pay the seat `top`, who takes every bet, so that no showdown is needed."""
+    stacks = table.stacks
+    short = not all_between(stacks, blind, np.inf)
+    add_gains(stacks, gains, table.seated - table.blinder, blind)
+    if short:
+        uniform(rng)  # the winner's card, which is part of a seed's stream
+        unpaid = 0.0
+        for seat in range(LANES):  # a player who had less than the blind bet only that
+            debt = max(0.0, -stacks[seat])
+            stacks[seat] += debt
+            unpaid += debt
+        stacks[top] -= unpaid
 
 
 @inline
@@ -113,7 +115,7 @@ def _play_out(
 @inline
 def _draw_bettors(rng: Rng, rules: Rules, first_all_in: int) -> int:
     """The turns that bet the blind before the first all-in, as bits. Their cards are low."""
-    bettors = count = ZERO + 1
+    bettors = count = 1
     for turn in range(1, first_all_in):
         enters = bets_blind(rng, rules, (1 - rules.q) * uniform(rng), count)
         bettors |= enters << turn
@@ -126,7 +128,7 @@ def _draw_low_cards(table: Table, dealer: Dealer, rules: Rules, bettors: int, wi
     """Draw the bettors' cards given that they bet and that `winner`, unless −1, holds the best."""
     rng = dealer.rng
     while True:
-        count, best, highest = ZERO, -1, -1.0
+        count, best, highest = 0, -1, -1.0
         for turn in range(table.seated):
             if bettors >> turn & 1:
                 seat, card = seat_at(table, turn), (1 - rules.q) * uniform(rng)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._support.jit import ZERO, inline
+from pokerphysics._support.jit import inline
 from pokerphysics.simulation._cards.memory import record, unshared
 from pokerphysics.simulation._cards.random import RNG, Rng, below
 from pokerphysics.simulation._cards.rules import Rules
@@ -41,6 +41,7 @@ class Room(NamedTuple):
     eventful: NDArray[np.int64]
     """In rising order, tables where this deal may have seen an all-in, an exit or the leader."""
     outcomes: NDArray[np.uint16]
+    """The outcome that was drawn for each of those."""
     dealer: Dealer
 
 
@@ -85,7 +86,7 @@ def seat_at(table: Table, turn: int) -> int:
 @inline
 def pass_blind(table: Table) -> None:
     """Move the blind one seat on."""
-    table.blinder = seat_at(table, ZERO + 1)
+    table.blinder = seat_at(table, 1)
 
 
 @inline
