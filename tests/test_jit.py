@@ -1,12 +1,15 @@
 """The decorator for compiled code, on small modules of its own."""
 
+import errno
 import gc
 import importlib
+import os
 import sys
 from pathlib import Path
 
 import numba
 import pytest
+from numba.core import event
 
 from pokerphysics._support import jit
 
@@ -43,21 +46,62 @@ def load(tmp_path, monkeypatch):
     return load
 
 
+def compiles(function, argument, expected):
+    """Whether the call had to compile."""
+    with event.install_recorder("numba:compile") as recorder:
+        assert function(argument) == expected
+    assert gc.isenabled()
+    return bool(recorder.buffer)
+
+
 def test_code_is_cached_until_a_function_that_it_calls_changes(load):
-    assert load(2)(5) == 10
-    again = load(2)
-    assert (again(5), len(again.stats.cache_hits)) == (10, 1)
-    assert load(3)(5) == 15
-
-
-def test_it_works_where_the_cache_can_be_neither_read_nor_replaced(load):
     scaled = load(2)
-    scaled(5)
-    for file in Path(scaled.stats.cache_path).glob("*.nb?"):
-        file.unlink()
-        file.mkdir()  # it fails as a full disk or another user's file does, even for a superuser
+    assert compiles(scaled, 5, 10)
+    assert compiles(scaled, 0.5, 1)
     again = load(2)
-    assert (again(5), len(again.stats.cache_hits)) == (10, 0)
+    assert not compiles(again, 5, 10)
+    assert not compiles(again, 0.5, 1)
+    assert compiles(load(3), 5, 15)
+
+
+def test_the_cache_depends_on_the_decorators_too(load, tmp_path, monkeypatch):
+    load(2)(5)
+    monkeypatch.setattr(jit, "__file__", tmp_path / ENGINE / "caller.py")
+    assert compiles(load(2), 5, 10)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "damaged"),
+    [
+        ("nbi", lambda data: b""),
+        ("nbc", lambda data: data[:-99]),
+        ("nbc", lambda data: data[:500] + bytes(500) + data[1000:]),  # within the machine code
+        ("sha256", lambda data: b""),
+    ],
+)
+def test_a_damaged_cache_is_replaced(load, tmp_path, suffix, damaged):
+    load(2)(5)
+    for file in tmp_path.rglob(f"*.{suffix}"):
+        file.write_bytes(damaged(file.read_bytes()))
+    assert compiles(load(2), 5, 10)
+    assert not compiles(load(2), 5, 10)
+
+
+def test_it_works_where_the_cache_can_be_neither_read_nor_replaced(load, tmp_path):
+    load(2)(5)
+    for file in list(tmp_path.rglob("*.nb?")):
+        file.unlink()
+        file.mkdir()  # it fails as another user's file does, even for a superuser
+    assert compiles(load(2), 5, 10)
+
+
+def test_it_works_on_a_full_disk(load, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    scaled = load(2)
+    monkeypatch.setattr(os, "replace", fail)
+    assert scaled(5) == 10
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the cache is not under HOME there")
@@ -66,13 +110,5 @@ def test_it_works_where_no_cache_can_be_written(load, tmp_path, monkeypatch):
     blocker.write_text("a file, so that not even the superuser can write below it")
     for variable in ("HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(variable, str(blocker))
-    scaled = load(2)
-    assert (scaled(5), scaled.stats.cache_path) == (10, None)
-
-
-def test_a_step_becomes_machine_code_only_in_its_caller():
-    """Otherwise Numba has changed, and compiling takes longer than it needs to."""
-    double = jit.inline(lambda x: 2 * x)
-    assert numba.njit(lambda x: double(x) + 1, pipeline_class=jit._Compiler)(3) == 7
-    assert "define available_externally" in double.inspect_llvm(double.signatures[0])
-    assert gc.isenabled()
+    assert load(2)(5) == 10
+    assert not list(tmp_path.rglob("*.nb?"))

@@ -3,27 +3,25 @@
 import gc
 import hashlib
 import inspect
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial, update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba import extending
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-# Counting references to arrays can halve the speed of a loop, and no public option turns it off.
-_LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-# A step needs none of Numba's rewrites, which are for array expressions, `raise` and `print`.
-_STEP = {**_LEAN, "forceinline": True, "no_cpython_wrapper": True, "no_rewrites": True}
+# Counting references to arrays halves the speed of our loops. `register_jitable` documents the
+# option that turns it off.
+_LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
 ZERO = cast(int, np.int64(0))
-"""Where a counter starts. For a literal 0, Numba would compile each callee a second time."""
+"""A 0 that Numba types as any other integer, and not as a literal."""
 
 
 @overload
@@ -31,20 +29,26 @@ def jit(function: _Function, /) -> _Function: ...
 @overload
 def jit(**options: Any) -> Callable[[_Function], _Function]: ...
 def jit(function: Any = None, /, **options: Any) -> Any:
-    """Compile a function on first use: ``@jit``, or ``@jit(inline="always")`` with Numba's options.
+    """Compile a function on first use: ``@jit``, or ``@jit(fastmath=True)`` with Numba's options.
 
     The function releases the GIL, so threads run it in parallel. Its machine code is cached on
-    disk, or compiled afresh by each process if that fails.
+    disk. A damaged cache is replaced, and without a cache each process compiles afresh.
     """
     if function is None:
         return partial(jit, **options)
-    # Numba renews a cached function when its own file changes, but not when a function that it
-    # calls from another file does. It names the cache after the function, so rename the function.
-    function.__qualname__ += f"_{_sources_digest(_subpackage(function))}"
-    compiled = numba.njit(**{"nogil": True, "pipeline_class": _Compiler, **options})(function)
-    with suppress(RuntimeError):  # Numba found nowhere to keep its cache
-        compiled._cache = _OptionalCache(function)  # type: ignore[no-untyped-call]
-    return compiled
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return function
+    inlining = options.pop("inline", "never")
+    compiled = _Compiled(function, options)
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        return compiled.call(arguments, keywords)
+
+    # Compiled code that calls `call` gets the function itself.
+    step_options: Any = options
+    as_step = extending.overload(call, strict=False, inline=inlining, jit_options=step_options)
+    as_step(lambda *arguments, **keywords: function)
+    return update_wrapper(call, function)
 
 
 def outer(function: _Function) -> _Function:
@@ -53,53 +57,77 @@ def outer(function: _Function) -> _Function:
 
 
 def inline(function: _Function) -> _Function:
-    """Compile a step into its callers. It is like `outer`, but Python cannot call it."""
-    return cast(_Function, numba.njit(**_STEP, pipeline_class=_StepCompiler)(function))
+    """Compile a step into its callers, as `outer` would. A call from Python runs it as Python."""
+    return extending.register_jitable(forceinline=True, **_LEAN)(function)
 
 
-class _Compiler(Compiler):
-    """Pauses the garbage collector, which would search the compiler's objects again and again."""
+class _Compiled:
+    """A function's machine code, and a checksum beside each file of Numba's cache.
 
-    def compile_extra(self, func: Any) -> Any:
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return super().compile_extra(func)  # type: ignore[no-untyped-call]
-        finally:
-            if collecting:
-                gc.enable()
-
-
-class _StepCompiler(Compiler):
-    def compile_extra(self, func: Any) -> Any:
-        codegen = self.state.targetctx.codegen()
-        self.state.library = _StepLibrary(codegen, func.__name__)  # type: ignore[no-untyped-call]
-        return super().compile_extra(func)  # type: ignore[no-untyped-call]
-
-
-class _StepLibrary(JITCodeLibrary):
-    """Leaves optimisation and machine code to the outermost caller, like C's ``extern inline``.
-
-    Numba would do both for a step, and again for each step around it. If Numba renames this
-    method, compiling only takes longer.
+    Numba trusts those files: a damaged one raises any exception, or crashes the process.
     """
 
-    def _optimize_final_module(self) -> None:
-        for function in self.get_defined_functions():  # type: ignore[no-untyped-call]
-            if any(b"alwaysinline" in attributes for attributes in function.attributes):
-                function.linkage = "available_externally"
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        self._function, self._options = function, {"nogil": True, **options}
+        self._dispatcher: Any = None
+        self._signatures = 0
+        self._lock = threading.Lock()
+
+    def call(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        if self._signatures:
+            return self._run(arguments, keywords)
+        with self._lock:
+            self._dispatcher = self._dispatcher or self._open()
+        with _collector_paused():
+            return self._run(arguments, keywords)
+
+    def _run(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        try:
+            return self._dispatcher(*arguments, **keywords)
+        except OSError:  # the code is compiled, but the disk is full
+            return self._dispatcher(*arguments, **keywords)
+        finally:
+            if self._signatures != (count := len(self._dispatcher.signatures)):
+                self._signatures = count
+                with suppress(OSError):
+                    self._write_checksums()
+
+    def _open(self) -> Any:
+        """The function with a cache that holds only sound files, or else with none."""
+        # Numba renews a cached function when its own file changes, but not when a function that it
+        # calls from another file does. It names the cache after the function, so rename that.
+        self._function.__qualname__ += f"_{_sources_digest(_subpackage(self._function))}"
+        try:
+            dispatcher = numba.njit(cache=True, **self._options)(self._function)
+            for file, checksum in self._files(dispatcher):
+                if not checksum.exists() or checksum.read_bytes() != _digest(file):
+                    file.unlink()
+        except (RuntimeError, OSError):  # Numba found no folder, or its files are another user's
+            return numba.njit(**self._options)(self._function)
+        return dispatcher
+
+    def _write_checksums(self) -> None:
+        if self._dispatcher.stats.cache_misses:
+            for file, checksum in self._files(self._dispatcher):
+                checksum.write_bytes(_digest(file))
+
+    def _files(self, dispatcher: Any) -> Iterator[tuple[Path, Path]]:
+        if folder := dispatcher.stats.cache_path:
+            name = self._function.__qualname__.rpartition(">")[2]  # Numba drops < and >
+            for file in Path(folder).glob(f"*{name}-*.nb[ic]"):
+                yield file, file.with_name(f"{file.name}.sha256")
 
 
-class _OptionalCache(FunctionCache):
-    """What Numba's ``cache=True`` sets, except that a full disk or a locked file is no error."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with suppress(OSError):
-            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The garbage collector would search the compiler's many objects again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _subpackage(function: Callable[..., Any]) -> Path:
@@ -110,6 +138,9 @@ def _subpackage(function: Callable[..., Any]) -> Path:
 
 @cache
 def _sources_digest(folder: Path) -> str:
-    """A short digest of all the modules in `folder` and below it."""
-    sources = b"".join(path.read_bytes() for path in sorted(folder.rglob("*.py")))
-    return hashlib.sha256(sources).hexdigest()[:8]
+    """A short digest of the modules in `folder` and below it, and of this one with its options."""
+    return _digest(Path(__file__), *sorted(folder.rglob("*.py")))[:8].decode()
+
+
+def _digest(*files: Path) -> bytes:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest().encode()

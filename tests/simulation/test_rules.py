@@ -119,7 +119,7 @@ def test_decimal_chips_leave_no_dust(method):
 )
 def test_side_pots(bets, cards, winnings):
     stacks = np.array(bets, float)
-    reference.showdown.py_func(stacks, np.array(bets, float), np.array(cards))
+    reference.showdown(stacks, np.array(bets, float), np.array(cards))
     assert stacks.tolist() == winnings
 
 

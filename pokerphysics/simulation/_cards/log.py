@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._support.jit import ZERO, inline
+from pokerphysics._support.jit import inline
 from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.memory import unshared
 from pokerphysics.simulation._cards.room import Room, Table, seat_at
@@ -66,7 +66,7 @@ def find_leader(room: Room, eventful: int, leader: int, large: float) -> tuple[i
 
     The leader keeps the lead in a tie; among others the lowest number takes it.
     """
-    best, most = ZERO - 1, large
+    best, most = -1, large
     for event in range(eventful):
         best, most = _best_at(room, room.eventful[event], leader, best, most)
     if best < 0:  # the leader lost an all-in

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._support.jit import ZERO, outer
+from pokerphysics._support.jit import outer
 from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards import log as logbook
 from pokerphysics.simulation._cards.alias import Law
@@ -49,8 +49,8 @@ def play_batch(
     for run in range(streams.size):
         seat_field(room, rules, streams[run])
         record, tallies = log.runs[run], log.tallies[run]
-        left, leader, most = rules.players, ZERO - 1, rules.stack
-        time = point = snapshot = ZERO
+        left, leader, most = rules.players, -1, rules.stack
+        time = point = snapshot = 0
         while True:
             mean = rules.players * rules.stack / left
             point = logbook.record_leader(log, run, time, point, left, most / mean)

@@ -2,7 +2,7 @@
 
 import math
 
-from pokerphysics._support.jit import ZERO, inline
+from pokerphysics._support.jit import inline
 from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.random import Rng, uniform
 from pokerphysics.simulation._cards.room import Dealer, Room, Table, pass_blind, seat_at
@@ -26,7 +26,7 @@ def _deal(table: Table, dealer: Dealer, rules: Rules, blind: float) -> None:
     for seat in range(size):
         cards[seat], bets[seat] = uniform(rng), 0.0
     bets[blinder] = min(blind, stacks[blinder])
-    bettors, all_ins, stake = ZERO + 1, 0, blind
+    bettors, all_ins, stake = 1, 0, blind
     for turn in range(1, size + 1):  # the blinder speaks last
         seat = seat_at(table, turn)
         if cards[seat] >= 1 - rules.q:  # go all-in, or follow the first who did
