@@ -1,8 +1,11 @@
 import csv
+import io
 import json
 import logging
 import math
 import os
+import pickle
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -14,8 +17,9 @@ from matplotlib.figure import Figure
 
 import pokerphysics as pp
 from pokerphysics._support.files import check_writable, write_atomically
+from pokerphysics._support.tables import Column, Table
 from pokerphysics.cli import main
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Field, progress, report
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
@@ -170,3 +174,42 @@ def test_logged_warnings_become_notes_of_that_command_alone(cli, monkeypatch):
         assert cli.json("scaling")["notes"] == ["level 30"]
         cli.error("scaling", "--intensity", -1)
     assert cli.json("scaling")["notes"] == []
+
+
+@pytest.mark.parametrize("name", ["=1+1", "x;=1+1", "x\t@A1", "x\n+1+1", " -1+1", 'x;"=1+1"'])
+def test_no_cell_is_a_formula_with_any_separator(tmp_path, name):
+    pytest.importorskip("pandas")
+    report("Title", [], [Field("a", "", [1]), Field(name, "", [name])], csv_path=tmp_path / "a")
+    frame = Table({name: Column([name, "-1.5"], "chips"), "b": Column([name, None])}).frame()
+    assert frame.index.tolist()[1] == "-1.5"
+    assert frame.attrs["units"] == {frame.index.name: "chips"}
+    assert ";" not in name or ',"x;' in (tmp_path / "a").read_text()
+    for text in ((tmp_path / "a").read_text(), frame.iloc[:1].to_csv()):
+        cells = [cell.strip(' "') for cell in re.split("[,;\t\n]", text)]
+        assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+
+
+def test_redirected_output_is_utf_8_in_any_locale(monkeypatch):
+    out, err = (io.TextIOWrapper(io.BytesIO(), "cp1252") for _ in range(2))
+    monkeypatch.setattr(sys, "stdout", out)
+    monkeypatch.setattr(sys, "stderr", err)
+    assert (main(["scaling"]), main(["range", "Łμ"])) == (0, 2)
+    err.flush()
+    assert "μ" in out.buffer.getvalue().decode()
+    assert "Łμ" in err.buffer.getvalue().decode()
+
+
+def test_the_cursor_shows_during_progress_so_that_no_signal_can_leave_it_hidden(
+    capsys, monkeypatch
+):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    with progress("Solving") as advance:
+        advance(0.5)
+        assert re.findall(r"\x1b\[\?25(.)", capsys.readouterr().err)[-1] == "h"
+
+
+def test_a_file_that_ends_early_is_not_taken_for_an_interruption(monkeypatch):
+    monkeypatch.setattr(pp, "solve_scaling", lambda *_, **__: pickle.loads(b""))
+    with pytest.raises(EOFError):
+        main(["scaling"])

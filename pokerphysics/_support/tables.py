@@ -6,6 +6,7 @@ A result inherits `Tabular` and says in `_table` what its rows are. One with a g
 
 import dataclasses
 import importlib
+import re
 from collections.abc import Iterator, Mapping
 from html import escape
 from types import ModuleType
@@ -22,6 +23,14 @@ _Attribute: TypeAlias = int | float | str
 _WHOLE_ROWS = 30  # a longer table shows only its two ends
 _END_ROWS = 8
 _NETCDF_INTEGERS = 2**31  # the classic format has no wider ones, and a seed may need 128 bits
+# Where a cell may start, in a CSV file opened with any separator, before the sign of a formula.
+# A number, alone or in a list or with its error, is no formula.
+_FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+@-])(?!-[\d.]+(?:e[-+]\d+)?(?:\Z|, | ± ))')
+
+
+def spreadsheet_text(value: Any) -> Any:
+    """Text with a ' before whatever a spreadsheet would run as a formula; other values as given."""
+    return _FORMULA.sub("'", value) if isinstance(value, str) else value
 
 
 class Column(NamedTuple):
@@ -50,9 +59,13 @@ class Table:
 
     def frame(self) -> "pd.DataFrame":
         """The rows, with the parameters in ``attrs`` and the units in ``attrs["units"]``."""
-        data = {name: np.array(column.values) for name, column in self.columns.items()}
-        frame: pd.DataFrame = _library("pandas").DataFrame(data).set_index(self.index)
-        units = {name: column.units for name, column in self.columns.items() if column.units}
+        columns = {spreadsheet_text(name): column for name, column in self.columns.items()}
+        data = {name: np.array(column.values) for name, column in columns.items()}
+        for name in [name for name, values in data.items() if values.dtype.kind in "UO"]:
+            kind = object if data[name].dtype.kind == "O" else str
+            data[name] = np.array(list(map(spreadsheet_text, data[name])), dtype=kind)
+        frame: pd.DataFrame = _library("pandas").DataFrame(data).set_index(next(iter(data)))
+        units = {name: column.units for name, column in columns.items() if column.units}
         frame.attrs.update(self.parameters, units=units)
         return frame
 
@@ -101,6 +114,7 @@ class Tabular:
         """The rows as a pandas DataFrame. It needs the extra `frames`.
 
         The frame's ``attrs`` hold the parameters, and ``attrs["units"]`` the unit of each column.
+        Text that a spreadsheet would run as a formula, such as a name "=1+1", has a leading ``'``.
         """
         return self._table().frame()
 

@@ -41,8 +41,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     output that cannot be written, and 130 after Ctrl-C.
     """
     arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console that cannot show μ prints "?"
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.closed:
+            # Files and pipes get UTF-8 in any locale. A terminal that cannot show μ prints "?".
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     output = Guarded(sys.stdout)
     with redirect_stdout(output), redirect_stderr(Guarded(sys.stderr)), collected() as failures:
         status = _run(arguments, failures)
@@ -68,7 +70,9 @@ def _run(arguments: list[str], failures: list[str]) -> int:
         command = " ".join(["pokerphysics", *chosen])
         failures.append(f"{error.format_message().rstrip('.')}. See {command} --help.")
         return 2
-    except (KeyboardInterrupt, typer.Abort):
+    except (KeyboardInterrupt, typer.Abort) as error:
+        if isinstance(error.__context__, EOFError):  # Typer takes it for Ctrl-D at a prompt
+            raise error.__context__ from None
         return 130
     return status if isinstance(status, int) else 0
 

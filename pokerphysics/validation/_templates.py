@@ -37,8 +37,8 @@ def render(name: str, report: Any, figures: Sequence[Any]) -> str:
         false_alarm_rate=FALSE_ALARM_RATE,
         statistical=sum(bool(o.standard_errors) for o in report.outcomes.values()),
     )
-    # XML cannot hold control characters, nor UTF-8 the stray bytes of a file name.
-    return re.sub(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]", " ", text)
+    # XML cannot hold control characters, U+FFFE or U+FFFF, nor UTF-8 a file name's stray bytes.
+    return re.sub(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
 
 
 def numbers(values: float | Sequence[float]) -> str:

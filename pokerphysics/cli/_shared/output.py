@@ -5,6 +5,7 @@ import io
 import json
 import logging
 import math
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -134,6 +135,7 @@ def progress(description: str) -> Iterator[Callable[[float], None]]:
     from rich.progress import Progress
 
     with Progress(console=console, transient=True) as bar:
+        console.show_cursor()  # Rich hides it, and a process that is killed could not restore it
         task = bar.add_task(description, total=1.0)
         yield lambda fraction: bar.update(task, completed=fraction)
 
@@ -176,17 +178,14 @@ def _plain(value: Any) -> Any:
 
 def _write_csv(path: Path, keys: list[str], rows: Iterable[Iterable[Any]]) -> None:
     from pokerphysics._support.files import write_atomically
+    from pokerphysics._support.tables import spreadsheet_text
 
     buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(keys)
-    writer.writerows([_csv_cell(value) for value in row] for row in rows)
+    for row in (keys, *rows):
+        cells = [float(v) if isinstance(v, Fraction) else spreadsheet_text(_plain(v)) for v in row]
+        # Spreadsheets also split at these, but the csv module quotes only for its own separator.
+        may_split = any(isinstance(cell, str) and re.search("[;\t\r]", cell) for cell in cells)
+        quoting: Any = csv.QUOTE_NONNUMERIC if may_split else csv.QUOTE_MINIMAL
+        csv.writer(buffer, lineterminator="\n", quoting=quoting).writerow(cells)
     with postponed():
         write_atomically(path, buffer.getvalue())
-
-
-def _csv_cell(value: Any) -> Any:
-    """Keep text as text: a spreadsheet runs a cell that starts like a formula."""
-    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
-        return f"'{value}"
-    return float(value) if isinstance(value, Fraction) else _plain(value)
