@@ -58,11 +58,11 @@ def model(players: int, paid: int) -> Job:
 
 def out_first(step: float, runs: int) -> Job:
     from pokerphysics.prizes._model import late_stage
-    from pokerphysics.prizes._play_out import play_out
+    from pokerphysics.prizes._play_out.play_out import PlayOut
 
     def job(batches: int = runs // 100_000) -> float:
-        rng = np.random.default_rng(1)
-        play = partial(play_out, [1, 1, 2], late_stage(0), 100_000, rng, survivors=2, step=step)
+        rng, play_out = np.random.default_rng(1), PlayOut(late_stage(3, 4, 0))
+        play = partial(play_out.runs, [1, 1, 2], 100_000, rng, survivors=2, step=step)
         return abs(np.mean([(play().stacks[:, 2] == 0).mean() for _ in range(batches)]) - OUT_FIRST)
 
     job(1)

@@ -32,9 +32,9 @@ from pokerphysics._support.files import write_atomically
 from pokerphysics._support.types import Array
 from pokerphysics.events import Profile, Structure, read_observations
 from pokerphysics.events._forecast.course import COVERAGE, SCORE, Course
-from pokerphysics.events._forecast.crowd import log_deviation
 from pokerphysics.events._forecast.endgame import WORK
 from pokerphysics.events._forecast.event import Event
+from pokerphysics.events._forecast.large_field import log_deviation
 
 ROOT = Path(__file__).parents[1]
 PROFILES = ROOT / "pokerphysics/events/profiles.json"

@@ -10,13 +10,14 @@ The count stays within a few standard deviations of its mean, so some dozens of 
 for a field of any size.
 """
 
+import bisect
 import math
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._support.types import Array
+from pokerphysics._support.types import Array, Progress
 
 _Spectra = NDArray[np.complex128]
 
@@ -27,17 +28,21 @@ _BLOCK = 4096
 """Players × times that are handled at once. Fewer times share a narrower window of counts."""
 
 
-def icm(shares: Array, prizes: Array, table: Array | None = None) -> Array:
+def icm(
+    shares: Array, prizes: Array, table: Array | None = None, progress: Progress | None = None
+) -> Array:
     """Each player's expected prize.
 
     `shares` are positive and add up to 1, and there are no more `prizes` than players. The chance
     of each paid place is added to `table`, of shape (players, prizes), if it is given.
     """
     values = np.zeros(shares.size)
-    for places, spectra, waves in _blocks(shares, prizes.size):
+    report = progress or (lambda _: None)
+    for places, spectra, waves in _blocks(shares, prizes.size, report):
         values += (spectra @ (waves @ prizes[places])).real
         if table is not None:
             table[:, places] += (spectra @ waves).real
+    report(1.0)
     # Rounding must neither make a chance negative nor tell equal stacks apart.
     if table is not None:
         table.clip(0, 1, out=table)
@@ -45,12 +50,17 @@ def icm(shares: Array, prizes: Array, table: Array | None = None) -> Array:
     return values[first[size_of]].clip(0, prizes.max())
 
 
-def _blocks(shares: Array, paid: int) -> Iterator[tuple[slice, _Spectra, _Spectra]]:
+def _blocks(
+    shares: Array, paid: int, report: Progress
+) -> Iterator[tuple[slice, _Spectra, _Spectra]]:
     """Parts of the integral over time. Each adds the real part of a product to some places."""
     players = shares.size
     times, weights = _nodes(shares.min(), paid)
     size = max(_BLOCK // players, 4)
+    last = paid + _CUT + math.sqrt(2 * _CUT * paid)  # about so many have rung when the loop ends
+    needed = bisect.bisect(times, last, key=lambda time: -np.expm1(-shares * time).sum())
     for start in range(0, times.size, size):
+        report(min(start / needed, 1.0))
         block = slice(start, start + size)
         silent = np.exp(-shares[:, None] * times[block])
         rung = 1 - silent

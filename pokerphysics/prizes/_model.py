@@ -5,26 +5,29 @@ import math
 import numpy as np
 
 from pokerphysics import formulas
-from pokerphysics._support.types import Array
-from pokerphysics.prizes._play_out import Schedule, play_out
+from pokerphysics._support.types import Array, Progress
+from pokerphysics.model.blinds import LevelBlinds
+from pokerphysics.model.tournament import Tournament
+from pokerphysics.prizes._play_out.play_out import PlayOut
 
 _BATCH = 100_000
 """Players × runs that are held at once."""
 
 
-def late_stage(intensity: float) -> Schedule:
-    """Play in the scaling regime, where the blind keeps pace with the mean stack. Time is in t₀.
+def late_stage(players: int, chips: float, intensity: float) -> Tournament:
+    """Play in the scaling regime, where the pots keep pace with the mean stack. A deal is t₀.
 
     The spread σb√t₀ is then √2 x̂/x̄ mean stacks. That is 2/√π without all-ins, and 0 from the
     critical intensity on. In between, the polynomial is fitted to `solve_scaling`, within 0.4%.
     """
     a = min(intensity, formulas.critical_intensity())
     spread = formulas.origin_slope(a) * (2 / math.sqrt(math.pi) + 0.0398 * a + 0.002 * a**2)
-    return Schedule(spreads=spread, all_in_rates=a, follows_mean=True)
+    sigma = (lambda _, depth: spread * depth) if spread else 0.0
+    return Tournament(players, chips / players, LevelBlinds([1], 1), sigma=sigma, all_in_rate=a)
 
 
 def model(
-    shares: Array, prizes: Array, intensity: float, runs: int, seed: int
+    shares: Array, prizes: Array, intensity: float, runs: int, seed: int, progress: Progress | None
 ) -> tuple[Array, Array, Array]:
     """The values, their standard errors and the chances of the paid places, for three or more.
 
@@ -36,11 +39,12 @@ def model(
     players = shares.size
     ladder = np.pad(prizes, (0, players - prizes.size))
     rng = np.random.Generator(np.random.SFC64(seed))
+    play_out = PlayOut(late_stage(players, 1.0, intensity))
 
     table, squares = np.zeros((sizes.size, players)), np.zeros(sizes.size)
     for start in range(0, runs, _BATCH // players):
         batch = min(_BATCH // players, runs - start)
-        played = play_out(stacks, late_stage(intensity), batch, rng, survivors=2)
+        played = play_out.runs(stacks, batch, rng, survivors=2)
         order = np.argsort(-played.exits, axis=1)
         wins = np.take_along_axis(played.stacks, order[:, :2], axis=1)
         wins /= wins.sum(axis=1, keepdims=True)
@@ -54,6 +58,8 @@ def model(
         cells = placed + sizes.size * np.arange(batch)[:, None]
         by_size = np.bincount(cells.ravel(), won.ravel()).reshape(batch, -1)
         squares += ((by_size / counts) ** 2).sum(axis=0)
+        if progress is not None:
+            progress((start + batch) / runs)
 
     table /= runs * counts[:, None]
     values = table @ ladder

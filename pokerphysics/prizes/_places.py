@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.tables import Column, Table, Tabular
-from pokerphysics._support.types import Array
+from pokerphysics._support.types import Array, Progress
 from pokerphysics.prizes._icm import icm
 
 if TYPE_CHECKING:
@@ -109,6 +109,7 @@ def finishing_places(
     intensity: float | None = None,
     runs: int | None = None,
     seed: int = 1,
+    progress: Progress | None = None,
 ) -> FinishingPlaces:
     """The chance of each finishing place, and the prize that each stack can expect.
 
@@ -131,6 +132,8 @@ def finishing_places(
         standard errors at a final table under 0.1% of the pool.
     seed
         Fixes the model's random numbers.
+    progress
+        Called now and then with the fraction of the work that is done.
 
     Examples
     --------
@@ -139,6 +142,8 @@ def finishing_places(
     """
     chips = _read_stacks(stacks, checks.choice("method", method, MAX_PLAYERS))
     prizes = _read_payouts(payouts, chips.size)
+    if progress is not None:
+        checks.function("progress", progress, "fraction")
     playing = chips > 0
     left, out = int(playing.sum()), int((~playing).sum())
     shares = chips[playing] / chips.max()
@@ -160,12 +165,12 @@ def finishing_places(
         from pokerphysics.prizes._model import model
 
         values[playing], errors[playing], table = model(
-            shares, prizes[:left], intensity, runs, seed
+            shares, prizes[:left], intensity, runs, seed, progress
         )
     else:
         if chips.size * prizes.size <= _MAX_TABLE:
             table = np.zeros((left, min(left, prizes.size)))
-        values[playing] = icm(shares, prizes[:left], table)
+        values[playing] = icm(shares, prizes[:left], table, progress)
     if table is not None and out:
         places = np.zeros((chips.size, prizes.size))
         places[playing, :left], places[~playing, left:] = table, 1 / out

@@ -169,7 +169,7 @@ def test_the_page_of_a_forecast(cli, sheet, tmp_path):
     assert rows[8] == ["", "21:35", "Colour up the 25s and 100s"]
     assert rows[5] == ["5", "20:35", "20", "300", "600", str(left)]
     assert unescape(re.search("<h1>(.*)</h1>", text)[1]) == title
-    assert not re.search(r"<script|<link|<img|url\(|https?:", text)
+    assert not re.search(r"<script|<correlation|<img|url\(|https?:", text)
     assert "give --chips" in result["notes"][0]
     result = cli.json("forecast", sheet, *FIELD, "--chips", "50,100")
     assert result["colour_ups"] == [{"chip": 50, "after_level": 7}]

@@ -10,7 +10,6 @@ from scipy.special import erf
 import pokerphysics as pp
 from pokerphysics.events import Profile, Structure
 from pokerphysics.events._forecast import outlook
-from pokerphysics.prizes._play_out import play_out
 
 SHEET = Structure(100 * 1.4 ** np.arange(30), 20)
 STEADY = Profile(sigma=2, all_in_rate=0, deals_per_hour=60, spread=0)
@@ -78,8 +77,7 @@ def test_rebuys_refill_seats_as_often_as_expected(players, rebuys):
     if players > 40:  # the chance comes from play-outs, which the equation checks
         bought = event.evolve(np.array([120.0])).entries[0]
     else:
-        schedule = event.schedule(0, event.sales)
-        bought = play_out(event.present, schedule, 4000, np.random.default_rng(5)).rebuys.mean()
+        bought = event.play_out(0).runs(event.present, 4000, np.random.default_rng(5)).rebuys.mean()
     assert bought == pytest.approx(rebuys, rel=0.08)
 
 
@@ -129,6 +127,14 @@ def test_equal_stacks_have_equal_prospects():
     assert mine.value == pytest.approx(10, rel=0.02)
 
 
+@pytest.mark.parametrize("profile", ["live", "online"])
+def test_the_value_is_good_to_1_percent_and_says_so(profile):
+    prizes = 1 / np.arange(1, 24)
+    mine = forecast(150, profile=profile).outlook(10_000, prizes)
+    assert 0 < mine.value_error < 0.01 * mine.value
+    assert mine.value == pytest.approx(prizes.sum() / 150, abs=3 * mine.value_error)  # by symmetry
+
+
 def test_most_of_a_large_fields_chips_are_worth_most_of_first_prize():
     mine = forecast(500).outlook(4_500_000, [100, 10])
     assert (mine.win, mine.value) == pytest.approx((0.9, 91), rel=0.01)
@@ -144,9 +150,12 @@ def test_a_heads_up_stack_lasts_as_long_as_a_gamblers_ruin():
 def test_the_play_out_and_the_backward_equation_give_the_same_prospects(monkeypatch):
     steady = replace(Profile.named("home"), spread=0)
     result = forecast(100, paid=15, rebuys=40, late_levels=6, profile=steady)
-    played = vars(result.outlook(30_000, np.arange(15, 0, -1)))
+    played = vars(result.outlook(20_000, np.arange(15, 0, -1)))
     monkeypatch.setattr(outlook, "_MOST_PLAYED", 99)
-    assert vars(result.outlook(30_000, np.arange(15, 0, -1))) == pytest.approx(played, rel=0.07)
+    solved = vars(result.outlook(20_000, np.arange(15, 0, -1)))
+    assert solved.pop("value_error") is None
+    assert played.pop("value_error") > 0
+    assert solved == pytest.approx(played, rel=0.04)
 
 
 @pytest.mark.parametrize(

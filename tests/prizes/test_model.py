@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import pokerphysics as pp
-from pokerphysics.prizes._engine import STEP
 from pokerphysics.prizes._model import late_stage
-from pokerphysics.prizes._play_out import play_out
+from pokerphysics.prizes._play_out.engine import STEP
+from pokerphysics.prizes._play_out.play_out import PlayOut
 
 NINE = np.array([1, 2, 2.5, 6, 9, 14, 20, 21, 45])
 METHODS = {"icm": {}, "model": {"method": "model", "runs": 50}}
@@ -50,15 +50,17 @@ def test_all_ins_alone_equal_their_markov_chain():
     assert_allclose(result.places, all_ins_alone(10, 4)[1, 2, 3, 4], atol=5e-3)
 
 
-@pytest.mark.parametrize("stacks", [NINE, np.geomspace(1, 30, 50)], ids=["table", "crowd"])
+@pytest.mark.parametrize("stacks", [NINE, np.geomspace(1, 30, 50)], ids=["table", "large"])
 def test_the_chance_of_winning_is_the_share_of_the_chips(stacks):
     result = pp.finishing_places(stacks, method="model", runs=600_000 // stacks.size)
     assert np.all(abs(result.values - stacks / stacks.sum()) < 4 * result.errors)
 
 
 def test_a_shorter_step_changes_no_value():
+    play_out = PlayOut(late_stage(9, NINE.sum(), 0))
+
     def prizes(step, runs):
-        played = play_out(NINE, late_stage(0), runs, np.random.default_rng(runs), step=step)
+        played = play_out.runs(NINE, runs, np.random.default_rng(runs), step=step)
         return np.array([30, 20, 14, 10, 8, 6, 5, 4, 3])[(-played.exits).argsort().argsort()]
 
     usual, fine = prizes(STEP, 60_000), prizes(STEP / 2, 30_000)
@@ -77,7 +79,7 @@ def test_the_standard_errors_are_the_scatter_between_seeds():
 @pytest.mark.parametrize("intensity", [0, 0.3, 1, 2, 3, 3.9, 4, 7])
 def test_the_intensity_is_that_of_the_scaling_law(intensity):
     spread = np.sqrt(2) / pp.solve_scaling(intensity).mean_over_xhat
-    assert late_stage(intensity).spreads == pytest.approx(spread, rel=4e-3)
+    assert late_stage(9, 9, intensity).sigma_at(0, 1) == pytest.approx(spread, rel=4e-3)
 
 
 def test_the_seed_fixes_the_result_in_any_order():
@@ -115,6 +117,7 @@ def test_equal_stacks_get_equal_values_that_add_up_to_the_pool(method, stacks, p
         ({"stacks": np.ones(1001), "method": "model"}, "the model 1,000; got 1,001"),
         ({"payouts": []}, "payouts must be a flat list"),
         ({"payouts": [1e200]}, "each of payouts .* at most"),
+        ({"progress": 3}, "progress"),
         ({"method": "chips"}, "'icm', 'model'"),
         ({"intensity": 2}, "use method='model'"),
         ({"method": "model", "intensity": -1}, "intensity must"),
@@ -125,6 +128,14 @@ def test_equal_stacks_get_equal_values_that_add_up_to_the_pool(method, stacks, p
 def test_bad_input_is_refused(arguments, message):
     with pytest.raises(pp.InputError, match=message):
         pp.finishing_places(**{"stacks": [3, 2, 1], **arguments})
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "model", "runs": 1000}], ids=METHODS)
+def test_progress_rises_to_1(options):
+    seen = []
+    pp.finishing_places(np.arange(1, 301), progress=seen.append, **options)
+    assert seen == sorted(seen)
+    assert 0 < seen[-2] < seen[-1] == 1
 
 
 def test_values_outlast_the_limit_on_the_table(monkeypatch):

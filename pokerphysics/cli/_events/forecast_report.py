@@ -67,7 +67,9 @@ def prospects(mine: "Outlook", result: "Forecast") -> Field:
         f"lasts {clock(None, mine.minutes)} of play on average",
     ]
     if mine.value is not None:
-        lines.append(f"is worth {mine.value:,.{0 if mine.value >= 100 else 2}f} in prizes")
+        money = f",.{0 if mine.value >= 100 else 2}f"
+        error = f" ± {mine.value_error:{money}}" if mine.value_error else ""
+        lines.append(f"is worth {mine.value:{money}}{error} in prizes")
     return Field("my_stack", "my stack", asdict(mine), lambda _: "\n".join(lines))
 
 

@@ -8,7 +8,7 @@ import typer
 import pokerphysics as pp
 from pokerphysics._support.postponed import postponed
 from pokerphysics.cli._shared.options import Csv, Json, Plot, Seed
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Field, progress, report
 from pokerphysics.cli._shared.reading import (
     Column,
     Decimal,
@@ -98,11 +98,14 @@ def command(
         Field("left_to_play_for", "left to play for" if kept else None, kept, _MONEY),
     ]
 
-    results = [pp.finishing_places(chips, shared)]
+    with progress("ICM") as advance:
+        results = [pp.finishing_places(chips, shared, progress=advance)]
     if chips.size <= MAX_PLAYERS["model"]:
-        results.append(
-            pp.finishing_places(chips, shared, "model", intensity=intensity, runs=runs, seed=seed)
-        )
+        with progress("Playing") as advance:
+            played = pp.finishing_places(
+                chips, shared, "model", intensity=intensity, runs=runs, seed=seed, progress=advance
+            )
+        results.append(played)
         summary += _about_the_model(results[1])
     else:
         notes.append(f"the model is left out, as it takes at most {MAX_PLAYERS['model']:,} players")

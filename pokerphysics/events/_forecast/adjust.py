@@ -10,8 +10,8 @@ from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 from pokerphysics.events._forecast.brent import root_near
 from pokerphysics.events._forecast.course import Course
-from pokerphysics.events._forecast.crowd import MeanField, log_deviation
 from pokerphysics.events._forecast.event import Event
+from pokerphysics.events._forecast.large_field import MeanField, log_deviation
 
 MOST_PACE = 8.0
 _PACE_PRIOR = 0.5  # the standard deviation of ln(pace / the profile's) before any count

@@ -7,9 +7,13 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from pokerphysics._support.types import Array
-from pokerphysics.events._forecast.crowd import SHORT, Crowd, log_deviation, spread_so_far
-from pokerphysics.events._forecast.event import Event
-from pokerphysics.prizes._play_out import play_out
+from pokerphysics.events._forecast.event import ROUNDING, Event
+from pokerphysics.events._forecast.large_field import (
+    SHORT,
+    LargeField,
+    log_deviation,
+    spread_so_far,
+)
 
 WORK = 80_000
 """Players × runs in a forecast. It gives the finish to about a twentieth of a level."""
@@ -32,43 +36,41 @@ def paces(event: Event, slowness: Array) -> Array:
 
 
 class Endgame:
-    """The runs from the minute `start`: that of the event, or the handover of its `crowd`.
+    """The runs from the minute `start`: that of the event, or the handover of a large field.
 
-    After a crowd the runs begin with as many players as its interval allows, and those that begin
-    with more tend to be slower. A `score` names the quantile of the runs that a normal law has
-    so many standard deviations above its mean.
+    After a large field the runs begin with as many players as its interval allows, and those that
+    begin with more tend to be slower. A `score` names the quantile of the runs that a normal law
+    has so many standard deviations above its mean.
     """
 
-    def __init__(self, event: Event, crowd: Crowd | None, work: int) -> None:
-        self.start = event.start if crowd is None else crowd.handover
-        self._entries, self._stops = event.entry_times(self.start), event.stops(self.start)
+    def __init__(self, event: Event, large: LargeField | None, work: int) -> None:
+        self.start = event.start if large is None else large.handover
+        play_out = event.play_out(self.start)
+        self._entries, self._stops = event.entry_times(self.start), play_out.ends / event.pace
         rng = np.random.Generator(np.random.SFC64(1))
         stacks: Callable[[int], Array]
-        if crowd is None:
-            left, deviation, link = float(event.present.size), 0.0, 0.0
+        if large is None:
+            left, deviation, correlation = float(event.present.size), 0.0, 0.0
             stacks = lambda _: np.sort(event.present)  # noqa: E731
         else:
             now = np.asarray(self.start)
-            field = crowd.players_left(now), event.survivors_at_most(now), event.profile.spread
+            field = large.players_left(now), event.survivors_at_most(now), event.profile.spread
             left, deviation = float(field[0]), float(log_deviation(*field))
-            link = float(spread_so_far(*field)) / (deviation or 1.0)
-            stacks = crowd.last_stacks()
+            correlation = float(spread_so_far(*field)) / (deviation or 1.0)
+            stacks = large.last_stacks()
         runs = max(work // max(round(left) + self._entries.size, _LEAST_PLAYERS), _LEAST_RUNS)
         z, most = scores(runs), round(float(event.survivors_at_most(self.start)))
         counts = np.clip(left * np.exp(deviation * z), 1, most).round().astype(int)
-        speeds = paces(event, link * z + math.sqrt(1 - link**2) * rng.permutation(z))
+        speeds = paces(event, correlation * z + math.sqrt(1 - correlation**2) * rng.permutation(z))
 
-        schedule = event.schedule(self.start, event.sales)
         self._seated, seats = int(counts[-1]), int(counts[-1]) + self._entries.size
         exits, histories = np.full((runs, seats), -np.inf), []
         for count in np.unique(counts).tolist():
             rows = np.flatnonzero(counts == count)
             kept = math.ceil(_RECORDED * rows.size)
-            played = play_out(
-                stacks(count), schedule, rows.size, rng, paces=speeds[rows], recorded=kept
-            )
-            exits[rows, self._seated - count :] = played.exits + self.start
-            histories.append(played.history[:, :-1])
+            played = play_out.runs(stacks(count), rows.size, rng, paces=speeds[rows], recorded=kept)
+            exits[rows, self._seated - count :] = played.exits / event.pace
+            histories.append(played.history)
         self._exits = np.sort(np.sort(exits, axis=1)[:, :-1].T, axis=1)
         """Row j holds, in order, the times at which the runs lose their (j + 1)-th player."""
         self._ratios = _stack_ratios(histories)
@@ -105,7 +107,7 @@ class Endgame:
 
     def stack_ratios(self, ends: Array) -> Array:
         """The short, median and largest stacks over the mean at the ends of levels, (3, ends)."""
-        return self._ratios[np.searchsorted(self._stops, ends)].T
+        return self._ratios[np.searchsorted(self._stops, ends - ROUNDING)].T
 
 
 def _stack_ratios(histories: list[Array]) -> Array:

@@ -12,17 +12,19 @@ from numpy.typing import NDArray
 from pokerphysics._support.errors import ConvergenceError
 from pokerphysics._support.types import Array
 from pokerphysics.events._forecast.profiles import Profile
-from pokerphysics.events._forecast.sales import Sales, expected_sales
+from pokerphysics.events._forecast.purchases import Purchases, expected_purchases
 from pokerphysics.events._structure import Structure
 from pokerphysics.model.blinds import LevelBlinds
+from pokerphysics.model.term import Term
 from pokerphysics.model.terms import LateEntry, Rebuy
 from pokerphysics.model.tournament import Tournament
-from pokerphysics.prizes._play_out import Schedule
+from pokerphysics.prizes._play_out.play_out import AddOn, PlayOut
 from pokerphysics.solvers import Evolution, solve_fokker_planck
 
+ROUNDING = 1e-6  # minutes: more than the error in a time that went to deals and back
 _TOLERANCE = 1e-2  # the solver does far better than this, and real events scatter twenty times more
-_DEEPEST = 400
-_TREND_LEVELS = 5
+_DEEPEST = 400  # effective blinds in the mean stack at the start
+_TREND_LEVELS = 5  # added levels rise as the sheet's last so many do, within these bounds:
 _LEAST_GROWTH, _MOST_GROWTH = 1.2, 2.0
 
 
@@ -108,12 +110,12 @@ class Event:
     def entry_times(self, after: float) -> Array:
         """The minutes at which late entrants come, if they come one by one at even intervals."""
         times = (np.arange(self.late_entries) + 0.5) * self.entry_closes / (self.late_entries or 1)
-        return times[times > after]
+        return times[times > after + ROUNDING]
 
     def chips_sold(self, minutes: Array | float) -> Array:
         """The chips that entries, and the expected rebuys and add-ons, have brought by then."""
         entries = np.searchsorted(self.entry_times(0), minutes, "right")
-        sold = self.sales
+        sold = self.purchases
         rebuys = self.rebuys * np.interp(minutes, sold.minutes, sold.shares)
         add_ons = sold.add_ons * (np.asarray(minutes) >= self.entry_closes)
         return np.asarray((self.players + entries + rebuys) * self.stack + add_ons * self.add_on)
@@ -154,29 +156,37 @@ class Event:
         return self.profile.deals_per_hour / 60
 
     @cached_property
-    def sales(self) -> Sales:
+    def purchases(self) -> Purchases:
         """How players must behave for the expected rebuys and add-ons to be bought."""
         if not (self.rebuys or self.add_ons):
-            return Sales()
-        opening = replace(self, start=0.0, stacks=None) if self.stacks is not None else self
-        return expected_sales(
-            opening.schedule(0.0, Sales()),
-            self.players,
-            self.rebuys,
-            self.add_ons,
-            self.entry_closes,
-        )
+            return Purchases()
+        return expected_purchases(replace(self, start=0.0, stacks=None))
 
     @cached_property
     def tournament(self) -> Tournament:
-        """The model of this event, but for the add-ons."""
-        sales, closes = self.sales, self.entry_closes * self.pace
-        model = self._without_rebuys
-        if sales.extra_all_ins:
-            extra = sales.extra_all_ins / self.pace
-            model = replace(model, all_in_rate=partial(_looser, model, extra, closes))
-        rebuys = [Rebuy(sales.rebuy_chance, closes)] if self.rebuys else []
-        return replace(model, terms=[*model.terms, *rebuys])
+        """The model of this event, but for the add-ons. The equation and the play-out share it."""
+        return self.model(self.purchases)
+
+    def model(self, purchases: Purchases) -> Tournament:
+        """That model, for players who buy so."""
+        closes, play, terms = self.entry_closes * self.pace, self.profile, list[Term]()
+        if self.late_entries:
+            terms.append(LateEntry(self.late_entries, closes))
+        if self.rebuys:
+            terms.append(Rebuy(purchases.rebuy_chance, closes))
+        blinds = LevelBlinds(self.effective_blinds.tolist(), (self.minutes * self.pace).tolist())
+        model = Tournament(
+            self.players, self.stack, blinds, play.seats, play.sigma, play.all_in_rate, terms
+        )
+        if extra := purchases.extra_all_ins / self.pace:
+            return replace(model, all_in_rate=partial(_raised_all_in_rate, model, extra, closes))
+        return model
+
+    def play_out(self, start: float) -> PlayOut:
+        """The model for a finite field, with the add-ons, from this minute of play on."""
+        add_on = AddOn(self.entry_closes * self.pace, self.purchases.add_on_chance, self.add_on)
+        chips = float(self.chips(start))
+        return PlayOut(self.tournament, start * self.pace, chips=chips, add_on=add_on)
 
     def evolve(self, minutes: Array, model: Tournament | None = None) -> Evolution:
         """Solve the Fokker–Planck equation, with output at these minutes of play."""
@@ -189,50 +199,6 @@ class Event:
                 stacks=self.stacks,
                 start=self.start * self.pace,
             )
-
-    def stops(self, after: float) -> Array:
-        """The minutes at which a level ends or entry closes."""
-        stops = np.union1d(self.ends, self.entry_closes)
-        return stops[stops > after]
-
-    def schedule(self, start: float, sales: Sales) -> Schedule:
-        """The model of this event for the play-out, whose time is the minutes since `start`."""
-        stops = np.append(self.stops(start), math.inf)
-        spreads, rates = self._play[:, self.level_at(stops)]
-        plain = Schedule(
-            ends=stops - start,
-            spreads=spreads,
-            all_in_rates=rates,
-            entries=self.entry_times(start) - start,
-            buy_in=self.stack,
-            add_on=self.add_on,
-        )
-        return sales.added_to(plain, self.entry_closes - start)
-
-    @cached_property
-    def _without_rebuys(self) -> Tournament:
-        blinds = LevelBlinds(self.effective_blinds.tolist(), (self.minutes * self.pace).tolist())
-        play, late = self.profile, self.late_entries
-        terms = [LateEntry(late, self.entry_closes * self.pace)] if late else []
-        return Tournament(
-            self.players, self.stack, blinds, play.seats, play.sigma, play.all_in_rate, terms
-        )
-
-    @cached_property
-    def _play(self) -> Array:
-        """By level, a stack's standard deviation after a minute, and its all-ins in a minute.
-
-        A profile's functions are taken in mid-level, at the depth that the equation expects.
-        """
-        model, blinds = self._without_rebuys, self.effective_blinds
-        middles, depths = np.maximum(self.ends - self.minutes / 2, self.start), self.stack / blinds
-        if callable(model.sigma) or callable(model.all_in_rate):
-            depths = self.evolve(middles, model).mean_stack / blinds
-        moments = zip((middles * self.pace).tolist(), depths.tolist(), strict=True)
-        sigmas, rates = np.transpose(
-            [(model.sigma_at(*m), model.all_in_rate_at(*m)) for m in moments]
-        )
-        return np.array([sigmas * blinds * math.sqrt(self.pace), rates * self.pace])
 
     def continued_levels(self, values: Array, growth: float) -> Array:
         """A column of the sheet, with the added levels, at each of which it grows by a factor."""
@@ -254,6 +220,8 @@ def solver_errors() -> Iterator[None]:
         ) from error
 
 
-def _looser(model: Tournament, extra: float, until: float, time: float, depth: float) -> float:
+def _raised_all_in_rate(
+    model: Tournament, extra: float, until: float, time: float, depth: float
+) -> float:
     """The model's all-in rate, with more while rebuys are open."""
     return model.all_in_rate_at(time, depth) + (extra if time < until else 0.0)

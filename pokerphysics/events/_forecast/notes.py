@@ -67,12 +67,12 @@ def closing_notes(event: Event) -> list[str]:
 
 def course_notes(course: Course) -> list[str]:
     """Say where the event that was solved departs from the one given, or from real ones."""
-    return _sales_notes(course.event) + _sheet_notes(course) + _finish_notes(course)
+    return _add_on_notes(course.event) + _sheet_notes(course) + _finish_notes(course)
 
 
-def _sales_notes(event: Event) -> list[str]:
+def _add_on_notes(event: Event) -> list[str]:
     """Say so if the add-ons outnumber the players who are there to buy them."""
-    bought = event.sales.add_ons
+    bought = event.purchases.add_ons
     note = f"only about {bought:,.0f} players are left to take the {event.add_ons:,.0f} add-ons"
     return [note] if round(bought) < round(event.add_ons) else []
 

@@ -1,23 +1,30 @@
 """What one player can expect of an event: by play-out in a small field, else by the adjoint."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 from pokerphysics.events._forecast.endgame import paces, scores
 from pokerphysics.events._forecast.event import Event, solver_errors
-from pokerphysics.prizes._play_out import play_out
 from pokerphysics.solvers import solve_backward
 
-_MOST_PLAYED = 150
-_MOST_WITH_ADD_ONS = 1000  # the backward equation has no add-ons, so more are played out
-_WORK = 600_000  # players × runs
-_LEAST_RUNS, _MOST_RUNS = 4000, 40_000
+# The backward equation is for a small share of a large field, and has no add-ons. The rest is
+# played out: up to so many players in any case, with add-ons to come, and for a large share.
+_MOST_PLAYED, _MOST_WITH_ADD_ONS, _MOST_WITH_LARGE_SHARE = 150, 1000, 20_000
+_LARGE_SHARE = 0.02  # of the chips; at 3%, the equation can be 2% off in the chance to cash
+_BATCH, _LEAST_BATCH = 100_000, 100  # what is played at once: in players × runs, and in runs
+_LEAST_RUNS, _MOST_WORK = 2000, 8_000_000  # the second is players × runs
+_VALUE_ERROR, _CHANCE_ERROR = 0.007, 0.005  # the standard errors sought; the first is relative
 _TOLERANCE = 1e-2  # the solver does far better than this
+
+_Answers: TypeAlias = tuple[Array, float, float, float | None]
+"""The chances of the top places asked for, the minutes of play, the value and its error."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,8 @@ class Outlook:
         The minutes of play for which the stack can expect to last.
     value
         The expected prize; None without payouts.
+    value_error
+        Its standard error. None without payouts, or if it is from the backward equation.
     """
 
     stack: float
@@ -43,6 +52,7 @@ class Outlook:
     win: float
     minutes: float
     value: float | None
+    value_error: float | None
 
 
 def outlook(event: Event, stack: float, paid: int | None, payouts: ArrayLike | None) -> Outlook:
@@ -62,19 +72,17 @@ def outlook(event: Event, stack: float, paid: int | None, payouts: ArrayLike | N
             f"one stack's prospects before the add-ons need a field of at most "
             f"{_MOST_WITH_ADD_ONS:,}; count the add-ons as rebuys, or go on from a later level"
         )
-    method = _played if field <= _MOST_PLAYED or event.add_on_is_due else _solved
-    places = np.minimum([paid or 1, event.profile.seats, 1], field)
+    places = np.minimum([paid or 1, event.profile.seats], field)
     ladder = np.zeros(field)
     if prizes is not None:
         ladder[: prizes.size] = prizes[:field]
-    chances, minutes, value = method(event, stack, places, ladder)
-    # Every bet is fair, so the chance of winning is known. It corrects the method's own.
-    win = stack / float(event.chips(np.inf))
-    value += float((win - chances[-1]) * (ladder[0] - ladder[1]))
-    cash, final_table, _ = np.where(places == 1, win, np.maximum(chances, win)).tolist()
-    return Outlook(
-        stack, cash if paid else None, final_table, win, minutes, None if prizes is None else value
-    )
+    win = stack / float(event.chips(np.inf))  # since every bet is fair
+    most = _MOST_WITH_LARGE_SHARE if win > _LARGE_SHARE else _MOST_PLAYED
+    method = _played if field <= most or event.add_on_is_due else _solved
+    chances, minutes, value, error = method(event, stack, win, places, ladder)
+    cash, final_table = np.where(places == 1, win, np.clip(chances, win, 1)).tolist()
+    money = (None, None) if prizes is None else (value, error)
+    return Outlook(stack, cash if paid else None, final_table, win, minutes, *money)
 
 
 def _prizes(payouts: ArrayLike, entrants: int) -> Array:
@@ -83,27 +91,46 @@ def _prizes(payouts: ArrayLike, entrants: int) -> Array:
     return prizes
 
 
-def _played(event: Event, stack: float, places: Array, prizes: Array) -> tuple[Array, float, float]:
+def _played(
+    event: Event, stack: float, win: float, places: NDArray[np.int64], prizes: Array
+) -> _Answers:
     """The player takes the seat with the nearest stack, and the others share the difference."""
     present = np.sort(event.present)
-    seat = int(np.abs(present - stack).argmin())
-    others = np.delete(present, seat)
-    others *= (present.sum() - stack) / others.sum()
-    schedule = replace(event.schedule(event.start, event.sales), first_buys=False)
-    runs = int(np.clip(_WORK / (present.size + np.size(schedule.entries)), _LEAST_RUNS, _MOST_RUNS))
-    rng, speeds = np.random.Generator(np.random.SFC64(1)), paces(event, scores(runs))
-    exits = play_out(np.append(stack, others), schedule, runs, rng, paces=speeds).exits
-    finished = (exits >= exits[:, :1]).sum(axis=1)
-    lasted = np.minimum(exits[:, 0], np.where(np.isfinite(exits), exits, 0).max(axis=1))
-    value = float(prizes[finished - 1].mean())
-    return (finished[:, None] <= places).mean(axis=0), float(lasted.mean()), value
+    others = np.delete(present, np.abs(present - stack).argmin())
+    stacks = np.append(stack, others * (present.sum() - stack) / others.sum())
+    play_out, rng = event.play_out(event.start), np.random.Generator(np.random.SFC64(1))
+    steps = prizes - np.append(prizes[1:], 0)  # what reaching the top k adds
+    speeds = paces(event, scores(max(_BATCH // prizes.size, _LEAST_BATCH)))
+    samples = np.empty((0, places.size + 3))
+    while True:
+        played = play_out.runs(stacks, speeds.size, rng, paces=speeds, tagged=True)
+        values = win * steps[0] + played.in_top[:, 1:] @ steps[1:]
+        gains = played.in_top[:, 0] * played.stacks[:, 0] - stack  # whose mean is 0
+        batch = [played.in_top[:, places - 1], played.lifetimes / event.pace, values, gains]
+        samples = np.vstack([samples, np.column_stack(batch)])
+        means, errors = _with_control_variate(samples[:, :-1], samples[:, -1])
+        is_precise = errors[-1] <= _VALUE_ERROR * means[-1] and errors[:-2].max() <= _CHANCE_ERROR
+        if (is_precise and len(samples) >= _LEAST_RUNS) or len(samples) * prizes.size > _MOST_WORK:
+            return means[:-2], float(means[-2]), float(means[-1]), float(errors[-1])
 
 
-def _solved(event: Event, stack: float, places: Array, prizes: Array) -> tuple[Array, float, float]:
+def _with_control_variate(samples: Array, control: Array) -> tuple[Array, Array]:
+    """The means of the columns and their standard errors, less the noise of a zero-mean control."""
+    centred = control - control.mean()
+    slopes = centred @ samples / (centred @ centred or 1.0)
+    corrected = samples - np.outer(control, slopes)
+    return corrected.mean(axis=0), corrected.std(axis=0) / math.sqrt(control.size)
+
+
+def _solved(
+    event: Event, stack: float, win: float, places: NDArray[np.int64], prizes: Array
+) -> _Answers:
+    """The field is taken to be infinite. The known chance of winning corrects its own."""
     with solver_errors():
         prospects = solve_backward(
             event.tournament, event.stacks, event.start * event.pace, rebuys=False, tol=_TOLERANCE
         )
         value = float(prospects.value(stack, prizes)) if prizes.any() else 0.0
         minutes = float(prospects.lifetime(stack)) / event.pace
-        return prospects.chance_of_top(places, stack), minutes, value
+        chances = prospects.chance_of_top(np.append(places, 1), stack)
+    return chances[:-1], minutes, value + float((win - chances[-1]) * (prizes[0] - prizes[1])), None

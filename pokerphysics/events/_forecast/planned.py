@@ -58,7 +58,7 @@ def planned_event(
 
     levels = 0.0
     if late_levels is not None:
-        levels = checks.number("late_levels", late_levels, above=0, at_most=len(structure))
+        levels = checks.number("late_levels", late_levels, at_least=0.01, at_most=len(structure))
     elif late or returns or add_ons:
         raise InputError(
             "late entries, re-entries, rebuys and add-ons need the level after which they close; "

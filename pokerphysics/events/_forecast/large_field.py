@@ -9,15 +9,16 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import PchipInterpolator
 from scipy.optimize import brentq
 
+from pokerphysics import formulas
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 from pokerphysics.events._forecast.event import Event
 from pokerphysics.solvers import Evolution
 
-FEW = 40
+ENDGAME_PLAYERS = 40
 """A field of so many, with those yet to enter, is played out."""
-LAST_DUEL = 1.5
-"""A count is whole, so the field is down to k when the continuous N falls to k + ½."""
+HEADS_UP_ENDS = 1.5
+"""A count is whole, so the field is down to k when the continuous N falls to k + ½; here k = 1."""
 SHORT = 0.1
 """The share of the field that the short stack beats."""
 NEVER_ENDS = (
@@ -25,7 +26,7 @@ NEVER_ENDS = (
     "(in minutes), and any change to the profile"
 )
 
-_MOST_RESTARTED = 50_000  # a larger field goes on from its add-ons in miniature
+_MOST_RESTARTED = 50_000  # after its add-ons, a larger field is scaled up from so many stacks
 _SHARES = (np.arange(128) + 0.5) / 128  # at which the stacks are handed to the play-out
 
 
@@ -40,7 +41,7 @@ def log_deviation(players: Array, at_most: Array, spread: float) -> Array:
     One part is the spread between events. The other is the binomial scatter of the count itself.
     """
     share = np.minimum(players / at_most, 1)
-    scatter = np.sqrt((1 - share) / np.maximum(players, LAST_DUEL))
+    scatter = np.sqrt((1 - share) / np.maximum(players, HEADS_UP_ENDS))
     return np.asarray(np.hypot(spread_so_far(players, at_most, spread), scatter))
 
 
@@ -64,7 +65,7 @@ class MeanField:
             count = int(np.clip(round(left), 2, _MOST_RESTARTED))
             stacks = first.quantile((np.arange(count) + 0.5) / count)[-1]
             stacks *= first.mean_stack[-1] / stacks.mean()
-            buyers = np.arange(count + 1) * min(event.sales.add_ons / left, 1)
+            buyers = np.arange(count + 1) * min(event.purchases.add_ons / left, 1)
             stacks += event.add_on * np.diff(buyers.round())
             second = replace(event, start=closes, stacks=stacks).evolve(
                 minutes[early.size :], event.tournament
@@ -91,7 +92,7 @@ class MeanField:
         return np.concatenate([question(part)[:rows] for part, rows in self._parts])
 
 
-class Crowd:
+class LargeField:
     """The players left as a continuous function of time, up to the minute `handover`.
 
     A `score` counts standard deviations above the forecast.
@@ -104,14 +105,16 @@ class Crowd:
         playing = self.minutes < end
         self._times = np.append(self.minutes[playing], end)
         counts = np.append(self._field.players_left[playing], 1.0)
-        self._log_players = PchipInterpolator(self._wear(self._times), np.log(counts))
-        few = int(np.argmax(self._surplus(self._times) <= 0))
-        self.handover = _crossing(self._surplus, self._times, few - 1) if few else event.start
+        self._log_players = PchipInterpolator(self._cumulative_hazard(self._times), np.log(counts))
+        few = int(np.argmax(self._excess_players(self._times) <= 0))
+        self.handover = (
+            _crossing(self._excess_players, self._times, few - 1) if few else event.start
+        )
 
     def players_left(self, minutes: Array, score: float = 0.0) -> Array:
         """The players left at these minutes of play."""
         event, minutes = self.event, np.clip(minutes, self.event.start, self._times[-1])
-        players = np.exp(self._log_players(self._wear(minutes)))
+        players = np.exp(self._log_players(self._cumulative_hazard(minutes)))
         at_most = event.survivors_at_most(minutes)
         shifted = players * np.exp(score * log_deviation(players, at_most, event.profile.spread))
         return np.asarray(np.minimum(shifted, at_most))
@@ -120,7 +123,7 @@ class Crowd:
         """The minute of play from which no more than `players` are left, until the handover."""
 
         def excess(minutes: Array) -> Array:
-            return self.players_left(minutes, score) - (players + LAST_DUEL - 1)
+            return self.players_left(minutes, score) - (players + HEADS_UP_ENDS - 1)
 
         knots = np.append(self._times[self._times < self.handover], self.handover)
         above = np.flatnonzero(excess(knots) > 0)
@@ -145,17 +148,17 @@ class Crowd:
 
         return stacks
 
-    def _surplus(self, minutes: Array) -> Array:
-        """Above 0 while the field is too large to play out, and has not dwindled to a duel."""
+    def _excess_players(self, minutes: Array) -> Array:
+        """Above 0 while the field is too large to play out, and has not come down to one player."""
         players = self.players_left(minutes)
         to_come = self.event.entrants(math.inf) - self.event.entrants(minutes)
-        return np.asarray(np.minimum(players + to_come - FEW, players - LAST_DUEL))
+        return np.asarray(np.minimum(players + to_come - ENDGAME_PLAYERS, players - HEADS_UP_ENDS))
 
-    def _wear(self, minutes: Array) -> Array:
-        """A clock on which ln N falls smoothly, though in minutes its slope jumps at every level.
+    def _cumulative_hazard(self, minutes: Array) -> Array:
+        """A rough −ln N, against which ln N is smooth, though in minutes it bends at every level.
 
-        It is a rough −ln N: small pots leave about (1 + πτ/2x₀²)^(−½) of the field, with
-        τ = ∫ σ²b² dt, and a quarter of the all-ins put a player out.
+        Small pots leave about (1 + πτ/2x₀²)^(−½) of the field, with τ = ∫ σ²b² dt, and a fixed
+        share of the players who go all-in are put out.
         """
         event = self.event
         model, blinds = event.tournament, event.effective_blinds / event.stack
@@ -163,7 +166,7 @@ class Crowd:
         ends = np.concatenate([[0], event.ends[:-1], [max(self._times[-1], event.ends[-1])]])
         tau = np.append(0, np.cumsum((sigma * blinds) ** 2 * np.diff(ends) * event.pace))
         pots = np.log1p(np.pi / 2 * np.interp(minutes, ends, tau)) / 2
-        return np.asarray(pots + rate * event.pace * minutes / 4)
+        return np.asarray(pots + formulas.knockout_share() * rate * event.pace * minutes)
 
 
 def _crossing(function: Callable[[Array], Array], knots: Array, before: int) -> float:
@@ -172,8 +175,8 @@ def _crossing(function: Callable[[Array], Array], knots: Array, before: int) -> 
 
 def _output_minutes(event: Event) -> Array:
     """The end of each level that may be reached, and some times within the first."""
-    hopeless = np.flatnonzero(event.big_blinds >= event.most_chips)
-    last = max(hopeless[0], event.level_at(max(event.start, event.entry_closes)) + 1)
+    over_all_chips = np.flatnonzero(event.big_blinds >= event.most_chips)
+    last = max(over_all_chips[0], event.level_at(max(event.start, event.entry_closes)) + 1)
     ends = event.ends[: last + 1]
     ends = ends[ends > event.start]
     opening = event.start + (ends[0] - event.start) * np.array([0, 1 / 16, 1 / 8, 1 / 4, 1 / 2])
