@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 
 run: $(VENV)/.has-core
 	$(BIN)/pokerphysics scaling --plot output/scaling.png
-	$(BIN)/pokerphysics fit pokerphysics/data/wsop_main_2024_day7_stacks.txt --stack 45000000 --plot output/fit.png
+	$(BIN)/pokerphysics fit sample:wsop_main_2024_day7_stacks --stack 45000000 --plot output/fit.png
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal

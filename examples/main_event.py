@@ -1,16 +1,13 @@
 """The 2024 Main Event: forecast it from its blind sheet, then go on from the stacks of Day 7."""
 
-from pathlib import Path
-
 import numpy as np
 
 import pokerphysics as pp
 
-DATA = Path(pp.__file__).parent / "data"
 ENTRY = {"players": 10_112, "stack": 60_000, "profile": "live"}
 
-sheet = pp.read_structure(DATA / "wsop_main_structure.csv")
-counted = pp.events.read_observations(DATA / "wsop_main_2024_players_left.csv")
+sheet = pp.read_structure("sample:wsop_main_structure")
+counted = pp.events.read_observations("sample:wsop_main_2024_players_left")
 minutes = counted.play_minutes(sheet)
 
 forecast = pp.forecast(sheet, **ENTRY)
@@ -23,7 +20,7 @@ for name, players in (("forecast, fitted to these counts", expected), ("rule of 
     error = np.sqrt(np.mean(np.log(players / counted.players_left) ** 2))
     print(f"RMS log error {error:.2f}: {name}")
 
-day_7 = pp.read_stacks(DATA / "wsop_main_2024_day7_stacks.txt")
+day_7 = pp.read_stacks("sample:wsop_main_2024_day7_stacks")
 print(f"\nAfter Day 7: {pp.fit_stacks(day_7)}")
 rest = pp.forecast(sheet, **ENTRY, stacks=day_7, after_level=35)
 print(f"final table in level {rest.final_table.level} (9 were left after level 38)")

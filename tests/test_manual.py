@@ -33,10 +33,8 @@ def commands(page):
 
 
 @pytest.fixture(autouse=True)
-def scratch_checkout(tmp_path, monkeypatch):
-    """A folder in which the manual's relative paths work, and whatever it writes is thrown away."""
-    (tmp_path / "pokerphysics").mkdir()
-    (tmp_path / "pokerphysics" / "data").symlink_to(ROOT / "pokerphysics" / "data")
+def scratch_folder(tmp_path, monkeypatch):
+    """An empty folder, as outside a clone. Whatever the manual writes is thrown away."""
     monkeypatch.chdir(tmp_path)
 
 

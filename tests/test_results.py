@@ -165,3 +165,10 @@ def test_the_backward_equation_s_values_are_drawn_against_the_stack():
         plots.stack_values(solved)
     with pytest.raises(pp.InputError, match="its own payouts"):
         plots.stack_values(result("FinishingPlaces"), PAYOUTS)
+
+
+def test_an_estimate_prints_its_numbers():
+    one, many = (simulation.Estimate(np.arange(n) + 1.5, np.full(n, 0.25)) for n in (1, 900))
+    assert repr(simulation.Estimate(1.5, 0.25)) == "Estimate(1.5 ± 0.25)"
+    assert repr(one) == "Estimate([1.5 ± 0.25])"
+    assert repr(many).endswith("2.5 ± 0.25, ..., 899.5 ± 0.25, 900.5 ± 0.25])")

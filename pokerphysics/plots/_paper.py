@@ -26,7 +26,7 @@ _MOST_SNAPSHOTS = 3  # more would hide each other
 def collapse(
     result: Simulation,
     law: ScalingLaw,
-    real: StackFit | None = None,
+    real: StackFit | Array | None = None,
     *,
     fractions: ArrayLike | None = None,
     axes: Sequence[Axes] | None = None,
@@ -38,7 +38,7 @@ def collapse(
     result, law
         A simulation, and its law: ``solve_scaling(0)`` for Figure 1, which has no all-ins.
     real
-        The fit to real chip counts, which Figure 2 adds.
+        Real chip counts, which Figure 2 adds: their fit, or an array of stacks over their mean.
     fractions
         The snapshots to show. None shows the first three.
     axes
@@ -46,8 +46,7 @@ def collapse(
     """
     check_result(law, ScalingLaw, "solve_scaling")
     snapshots = _snapshots(result, fractions)
-    if real is not None:
-        check_result(real, StackFit, "fit_stacks")
+    ratios = None if real is None else _ratios(real)
     density, cumulative = panels(2, axes)
     for turn, (snapshot, style) in enumerate(snapshots):
         # The snapshots take the bins in turn, so that their markers do not hide each other.
@@ -58,10 +57,10 @@ def collapse(
             (cumulative, snapshot.edges, snapshot.cdf),
         ):
             _bars(ax, x[bins], y.value[bins], y.error[bins], **style)
-    if real is not None:
-        end, count = min(real.ratios[-1], 4), int(np.clip(real.ratios.size**0.5, 4, 20))
-        _histogram(density, real.ratios, np.linspace(0, end, 1 + count), **_REAL)
-        _shares(cumulative, real.ratios, np.arange(0.25, end, 0.25), **_REAL)
+    if ratios is not None:
+        end, count = min(ratios[-1], 4), int(np.clip(ratios.size**0.5, 4, 20))
+        _histogram(density, ratios, np.linspace(0, end, 1 + count), **_REAL)
+        _shares(cumulative, ratios, np.arange(0.25, end, 0.25), **_REAL)
     x = np.linspace(0, 4, 201)
     density.plot(x, law.pdf(x), label="scaling equation", **_LAW)
     cumulative.plot(x, law.cdf(x), label="scaling equation", **_LAW)
@@ -71,14 +70,13 @@ def collapse(
     return [density, cumulative]
 
 
-def real_stacks(result: StackFit, *, axes: Sequence[Axes] | None = None) -> list[Axes]:
+def real_stacks(result: StackFit | Array, *, axes: Sequence[Axes] | None = None) -> list[Axes]:
     """Figure 3: the shares of real stacks below and above X, beside the paper's law and Wigner's.
 
-    The bars take the stacks as independent.
+    `result` is their fit, or an array of stacks over their mean. The bars take them as independent.
     """
-    check_result(result, StackFit, "fit_stacks")
+    ratios, x = _ratios(result), np.linspace(0, 5, 201)
     below, above = panels(2, axes)
-    ratios, x = result.ratios, np.linspace(0, 5, 201)
     points = np.arange(0.25, min(ratios[-1], 5), 0.25)
     _shares(below, ratios, points, **_REAL)
     share = (ratios > points[:, None]).mean(axis=1)
@@ -156,6 +154,13 @@ def gumbel(
         ax.plot(z, law(z), label="Gumbel's law", **_LAW)
         label(ax, "z = leader's stack, standardised", name)
     return [cumulative, density]
+
+
+def _ratios(real: StackFit | Array) -> Array:
+    if isinstance(real, np.ndarray):
+        return np.sort(checks.vector("the stacks over their mean", real, above=0))
+    check_result(real, StackFit, "fit_stacks")
+    return real.ratios
 
 
 def _snapshots(

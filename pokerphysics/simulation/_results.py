@@ -42,9 +42,16 @@ class Estimate(Generic[_Value]):
         return float(self.value)
 
     def __repr__(self) -> str:
-        if np.ndim(self.value):
-            return f"Estimate({np.size(self.value)} values)"
-        return f"Estimate({self.value:.6g} ± {self.error:.2g})"
+        texts = np.vectorize("{:.6g} ± {:.2g}".format, otypes=[object])(self.value, self.error)
+        shown = np.array2string(
+            texts,
+            separator=", ",
+            threshold=4,
+            edgeitems=2,
+            max_line_width=999,
+            formatter={"all": str},
+        )
+        return f"Estimate({shown})"
 
 
 def with_error(

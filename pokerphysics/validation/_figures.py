@@ -61,14 +61,14 @@ def _without_all_ins(lab: Lab) -> _Drawing:
 def _with_all_ins(lab: Lab) -> _Drawing:
     run = lab.simulation("N0 = 10000")
     return (
-        partial(plots.collapse, run, lab.law(2), lab.fit, fractions=_MOMENTS),
+        partial(plots.collapse, run, lab.law(2), lab.real_ratios, fractions=_MOMENTS),
         f"Stacks with all-ins, in {run.runs:,} tournaments of 10,000 players, and {_data(lab)}.",
     )
 
 
 def _real_stacks(lab: Lab) -> _Drawing:
     caption = f"Both laws beside {_data(lab)}, which the bars take as independent."
-    return partial(plots.real_stacks, lab.fit), caption
+    return partial(plots.real_stacks, lab.real_ratios), caption
 
 
 def _leaders(lab: Lab) -> _Drawing:
@@ -91,5 +91,5 @@ def _gumbel(lab: Lab) -> _Drawing:
 
 
 def _data(lab: Lab) -> str:
-    origin = "from the lists given" if lab.data else "after Day 7 of the 2024 WSOP Main Event"
-    return f"{lab.fit.ratios.size:,} real stacks {origin}"
+    shipped = "from 57 late-stage chip lists of icmpp (J. Kim, IEEE CoG 2025)"
+    return f"{lab.real_ratios.size:,} real stacks {'from the lists given' if lab.data else shipped}"

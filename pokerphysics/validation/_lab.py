@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 import pokerphysics as pp
@@ -19,7 +20,7 @@ from pokerphysics.solvers._scaling.fixed_point import FixedPointSolution, iterat
 PAPER = "Sire (2007)"
 GROWTH_TIME = 2000.0
 FIELD_SIZES = (100, 1000, 10_000)
-EXAMPLE = Path(__file__).parents[1] / "data"
+BINNED_STACKS = Path(__file__).parents[1] / "data" / "late_stage_stacks_binned.csv"
 FRACTIONS = (0.5, 0.4, 0.3, 0.2, 0.1, 0.03)
 
 
@@ -130,6 +131,17 @@ class Lab:
 
     @cached_property
     def fit(self) -> StackFit:
-        """The fit to the user's chip lists, or else to the shipped example."""
-        lists = self.data or [pp.read_stacks(EXAMPLE / "wsop_main_2024_day7_stacks.txt")]
-        return pp.fit_stacks(lists, seed=self.seed)
+        """The fit to the user's chip lists."""
+        return pp.fit_stacks(self.data, seed=self.seed)
+
+    @cached_property
+    def real_ratios(self) -> Array:
+        """Real stacks over their list's mean: the user's, or else those of the shipped summary.
+
+        Each of those stands in the middle of its bin. The figures' bins are unions of the
+        summary's, so their counts are exact.
+        """
+        if self.data:
+            return self.fit.ratios
+        above, up_to, counts = np.loadtxt(BINNED_STACKS, delimiter=",", skiprows=1, unpack=True)
+        return np.repeat((above + up_to) / 2, counts.astype(int))

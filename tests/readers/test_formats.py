@@ -204,3 +204,10 @@ def test_each_caller_is_told_of_its_own_option(cli, tmp_path):
     assert cli.error("fit", path).endswith("choose one with --column\n")
     with pytest.raises(InputError, match=r"choose one with column=$"):
         read_stacks(path)
+
+
+def test_the_samples_have_names_that_work_in_any_folder(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    by_path = read_stacks(EXAMPLES / "wsop_main_2024_day7_stacks.txt")
+    assert read_stacks("sample:wsop_main_2024_day7_stacks").tolist() == by_path.tolist()
+    assert "one of sample:wsop_main_structure" in cli.error("fit", "sample:wsop")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import pokerphysics as pp
+from pokerphysics.validation._lab import BINNED_STACKS, Lab
 
 
 @pytest.fixture(scope="module")
@@ -34,3 +35,11 @@ def test_the_wrong_result_is_refused(runs):
     ):
         with pytest.raises(pp.InputError, match="this plot needs"):
             plot(*arguments)
+
+
+def test_the_shipped_summary_is_drawn_with_its_exact_shares():
+    ratios = Lab(full=False, seed=1, data=[], progress=print).real_ratios
+    assert (ratios.size, ratios.mean()) == (4201, pytest.approx(1, abs=1e-3))
+    _, up_to, counts = np.loadtxt(BINNED_STACKS, delimiter=",", skiprows=1, unpack=True)
+    x, y = pp.plots.real_stacks(ratios)[0].containers[0][0].get_xydata().T
+    assert y * 4201 == pytest.approx([counts[up_to <= end].sum() for end in x])

@@ -12,7 +12,7 @@ import pokerphysics as pp
 from pokerphysics.validation import _figures, _lab, _run
 from pokerphysics.validation._claims import CLAIMS
 
-AWKWARD = "<b>a & b</b> | \x1b $x$"
+AWKWARD = "<b>a & b</b> | \x1b \ufffe $x$"
 
 
 @pytest.fixture

@@ -14,6 +14,14 @@ from pokerphysics._support.types import FilePath
 Source: TypeAlias = FilePath | IO[str] | IO[bytes]
 
 MAX_BYTES = 128 * 2**20
+_SAMPLES = {
+    f"sample:{Path(name).stem}": Path(__file__).parents[2] / "data" / name
+    for name in (
+        "wsop_main_structure.csv",
+        "wsop_main_2024_players_left.csv",
+        "wsop_main_2024_day7_stacks.txt",
+    )
+}
 
 # UTF-16 and UTF-32 are known by their byte-order marks. Latin-1 takes any bytes, so other code
 # pages keep their digits and garble only their names.
@@ -48,6 +56,8 @@ def content(source: Source) -> str | bytes:
         if sys.stdin is None or sys.stdin.closed:
             raise InputError("it is closed; pipe the text in, or name a file")
         source = getattr(sys.stdin, "buffer", sys.stdin)
+    if isinstance(source, str | os.PathLike) and str(source).startswith("sample:"):
+        source = _sample(str(source))
     try:
         if isinstance(source, str | os.PathLike):
             with Path(source).open("rb") as file:
@@ -60,6 +70,15 @@ def content(source: Source) -> str | bytes:
     if len(data) > MAX_BYTES:
         raise InputError(f"it is over the limit of {MAX_BYTES >> 20} MB; keep only what is needed")
     return data
+
+
+def _sample(name: str) -> FilePath:
+    """The file that ships with the package under this name, unless the user has one so called."""
+    if os.path.exists(name):  # noqa: PTH110 (Path's raises)
+        return name
+    if name not in _SAMPLES:
+        raise InputError(f"there is no such sample; choose one of {', '.join(_SAMPLES)}")
+    return _SAMPLES[name]
 
 
 def text_of(data: str | bytes) -> str:

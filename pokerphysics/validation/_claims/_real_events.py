@@ -7,7 +7,7 @@ from pokerphysics._support.types import Array
 from pokerphysics.events import Forecast
 from pokerphysics.validation._claim import OURS, Measured, Skip, Topic
 from pokerphysics.validation._claims._reasons import EXACT
-from pokerphysics.validation._lab import EXAMPLE, PAPER, Lab
+from pokerphysics.validation._lab import PAPER, Lab
 
 topic = Topic("Real tournaments")
 
@@ -25,8 +25,8 @@ def _require_data(lab: Lab) -> None:
 
 def _main_event() -> tuple[Forecast, Array, Array]:
     """The forecast, and the minutes of play and the players left at the end of each day."""
-    sheet = pp.read_structure(EXAMPLE / "wsop_main_structure.csv")
-    seen = pp.events.read_observations(EXAMPLE / "wsop_main_2024_players_left.csv")
+    sheet = pp.read_structure("sample:wsop_main_structure")
+    seen = pp.events.read_observations("sample:wsop_main_2024_players_left")
     forecast = pp.forecast(sheet, players=10_112, stack=60_000, profile="live")
     return forecast, seen.play_minutes(sheet), np.asarray(seen.players_left)
 
@@ -65,7 +65,7 @@ def _real_stacks_are_not_wigners(lab: Lab) -> Measured:
     within=EXACT,
 )
 def _example_stacks(lab: Lab) -> Measured:
-    fit = pp.fit_stacks(pp.read_stacks(EXAMPLE / "wsop_main_2024_day7_stacks.txt"), seed=lab.seed)
+    fit = pp.fit_stacks(pp.read_stacks("sample:wsop_main_2024_day7_stacks"), seed=lab.seed)
     note = f"The p-value is {fit.p_value:.2f}. So few stacks cannot tell the two laws apart."
     return Measured(fit.p_value > 0.01, note=note)
 
