@@ -5,7 +5,7 @@ its header (`headers`), to plain data (`stacks`, `payouts`, `sheets`, `counts`).
 the user states wins. Text with no columns is left to the guesses in `pasted`.
 
 A number that could be a stack or a level is used, refused, or named in a warning: a row leaves a
-table through `Table.skip`, which sees to that.
+table through `TextTable.skip`, which sees to that.
 """
 
 from .amounts import parse_amount as parse_amount

@@ -17,7 +17,7 @@ from pokerphysics._support.types import Array
 
 from .formats.source import clean
 from .notes import quoted
-from .table import MAX_CELL_LENGTH, Table, words
+from .table import MAX_CELL_LENGTH, TextTable, words
 
 MAX_AMOUNT = 1e15
 
@@ -103,7 +103,7 @@ def parse_amount(name: str, value: str | float) -> float:
     return checks.number(name, value, above=0)
 
 
-def amounts(table: Table, cells: Sequence[str], rows: Sequence[int] | None = None) -> Array:
+def amounts(table: TextTable, cells: Sequence[str], rows: Sequence[int] | None = None) -> Array:
     """The finite, non-negative amounts in a column's cells, or in cells from the given `rows`."""
     decimal = table.options.decimal
     if decimal != "," and are_whole_numbers(cells):
@@ -135,7 +135,7 @@ def amounts(table: Table, cells: Sequence[str], rows: Sequence[int] | None = Non
     return np.array([settled[cell] for cell in cells], dtype=np.float64)
 
 
-def heading_unit(table: Table, column: int) -> float:
+def heading_unit(table: TextTable, column: int) -> float:
     """What a column counts in: 1,000 under "Chips (k)", unless its cells have suffixes too."""
     unit = _UNIT.fullmatch(words(table.heading(column)))
     if not unit or re.search(r"\d ?[km]", ";".join(table.column(column)).lower()):

@@ -13,7 +13,7 @@ from .loading import readings
 from .notes import Options, Reading, listed, quoted
 from .pasted.counts import from_text
 from .sheets.blinds import is_break
-from .table import Subject, Table, words
+from .table import Subject, TextTable, words
 from .times import DAY, clock_period, duration, has_unit, parse_time_of_day, time_of_day, unit_of
 
 COUNTS = Subject(
@@ -51,7 +51,7 @@ def read_counts(source: Source, options: Options) -> Reading[dict[str, Any]]:
     return readings(source, COUNTS, options, _read)[0]
 
 
-def _read(table: Table) -> Reading[dict[str, Any]]:
+def _read(table: TextTable) -> Reading[dict[str, Any]]:
     numeric = table.columns_of(_DIGIT.search, 2)
     count = _count_column(table, numeric)
     when, scale = _time_column(table, {i: cells[-1] for i, cells in numeric.items() if i != count})
@@ -73,7 +73,7 @@ def _read(table: Table) -> Reading[dict[str, Any]]:
     return Reading(result, len(counts), column, counts[max(counts)], "left at the last count")
 
 
-def _count_column(table: Table, numeric: dict[int, list[str]]) -> int:
+def _count_column(table: TextTable, numeric: dict[int, list[str]]) -> int:
     """The column headed as players left; else, of two unnamed, the one that falls or the last."""
     if (wanted := table.wanted_column()) is not None:
         return wanted
@@ -89,7 +89,7 @@ def _count_column(table: Table, numeric: dict[int, list[str]]) -> int:
     return found[0]
 
 
-def _time_column(table: Table, examples: dict[int, str]) -> tuple[int, str]:
+def _time_column(table: TextTable, examples: dict[int, str]) -> tuple[int, str]:
     """Of the columns that hold these cells, that of the times, and what it counts."""
     by, free = table.options.by, examples.keys() - table.headed("other", *COUNTS.essential)
     scales = {i: _scale(table.role(i), examples[i]) for i in sorted(free)}
@@ -117,7 +117,7 @@ def _scale(role: str | None, cell: str) -> str | None:
     return "clock" if re.search(r"\d(?::\d| ?[ap]m)", cell.lower()) else None
 
 
-def _skip_text(table: Table, when: int, count: int) -> None:
+def _skip_text(table: TextTable, when: int, count: int) -> None:
     """Keep the rows that are counts: no totals, breaks or captions, nor times with no count yet."""
     has_time = [bool(_DIGIT.search(cell)) for cell in table.column(when)]
     first = 0 if table.header or True not in has_time else has_time.index(True)
@@ -134,7 +134,7 @@ def _skip_text(table: Table, when: int, count: int) -> None:
         raise table.error(0, "found no count of players; give rows such as 5,120 under level,left")
 
 
-def _times(table: Table, column: int, scale: str) -> list[float]:
+def _times(table: TextTable, column: int, scale: str) -> list[float]:
     """The times in a column: levels, lengths, or the minutes from the first deal."""
     cells, start = table.column(column), table.options.start
     if scale == "clock" and table.role(column) != "elapsed":
@@ -158,7 +158,7 @@ def _times(table: Table, column: int, scale: str) -> list[float]:
     return times
 
 
-def _since(table: Table, cells: list[str], start: float) -> list[float]:
+def _since(table: TextTable, cells: list[str], start: float) -> list[float]:
     """The minutes from the first deal to each time of day, across noon and midnight."""
     times = [time_of_day(cell) or 0.0 for cell in cells]
     dates = [cell[:10] if cell[4:5] == "-" else "" for cell in cells]

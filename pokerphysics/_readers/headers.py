@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .amounts import is_amount, is_failed_number
 from .labels import is_summary
-from .table import MAX_COLUMNS, SAMPLE, Table, words
+from .table import MAX_COLUMNS, SAMPLE, TextTable, words
 
 _UNIT = re.compile(r"(?i)[(\[].*[)\]]|[$€£%#-]|mins?|minutes|h|hours|s|sec|seconds|chips|bb|")
 _GROUP = re.compile("(?:event|tournament|list|structure|snapshot)(?: (?:id|name|number))?")
@@ -16,7 +16,7 @@ _OTHER_SECTION = re.compile(
 _LONGEST_APPENDIX = 2000
 
 
-def find_header(table: Table) -> int | None:
+def find_header(table: TextTable) -> int | None:
     """The index of the header, if the top of the table has one.
 
     That is the row without amounts that has values under an essential heading, and the most known
@@ -49,7 +49,7 @@ def find_header(table: Table) -> int | None:
     return None if any(re.search(r"^\W*\d|\d{3}", c) or is_failed_number(c) for c in head[i]) else i
 
 
-def under_header(table: Table) -> Table:
+def under_header(table: TextTable) -> TextTable:
     """The table under its header, with side-by-side blocks and pages as one run of rows."""
     if table.header:
         return table
@@ -74,7 +74,7 @@ def under_header(table: Table) -> Table:
     return _unfolded(table)
 
 
-def skip_appendices(table: Table) -> None:
+def skip_appendices(table: TextTable) -> None:
     """Skip sections such as "Payouts". One ends at a blank line after its values, or a header."""
     dropped: list[int] = []
     is_inside, rows_with_digits, last_had_digits = False, 0, False
@@ -91,7 +91,7 @@ def skip_appendices(table: Table) -> None:
     table.skip(dropped, "another section")
 
 
-def _turned(table: Table) -> Table | None:
+def _turned(table: TextTable) -> TextTable | None:
     """The table with rows for columns, if its headings run down its first column."""
     header = tuple(row[0] for row in table.rows[:SAMPLE])
     roles = [table.subject.role(cell) for cell in header]
@@ -103,7 +103,7 @@ def _turned(table: Table) -> Table | None:
     return replace(table, rows=rows, lines=[table.lines[needed[0]]] * len(rows), header=header)
 
 
-def _unfolded(table: Table) -> Table:
+def _unfolded(table: TextTable) -> TextTable:
     """Blocks that repeat the same headings side by side, one below the other."""
     named = [(i, words(h)) for i, h in enumerate(table.header) if h]
     starts = [i for i, heading in named if heading == named[0][1]]
@@ -119,7 +119,7 @@ def _unfolded(table: Table) -> Table:
     return table.of(pieces, table.name, table.unit)
 
 
-def groups(table: Table) -> list[Table]:
+def groups(table: TextTable) -> list[TextTable]:
     """One table for each value in a column such as "event" or "structure", if there is one."""
     members: dict[str, list[int]] = {}
     for column in [i for i, h in enumerate(table.header) if _GROUP.fullmatch(words(h))][:1]:
@@ -132,7 +132,7 @@ def groups(table: Table) -> list[Table]:
     return [replace(table.only(rows), name=name) for name, rows in members.items()]
 
 
-def stand_upright(table: Table) -> None:
+def stand_upright(table: TextTable) -> None:
     """Make a column of a list that runs along one row, with any names from the row above."""
     last, is_alone = table.rows[-1], len(table.rows) == 1
     cells = list(filter(None, last))

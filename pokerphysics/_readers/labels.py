@@ -11,7 +11,7 @@ import numpy as np
 
 from pokerphysics._support.types import Array
 
-from .table import Row, Table, words
+from .table import Row, TextTable, words
 
 
 def _vocabulary(text: str) -> frozenset[str]:
@@ -80,7 +80,7 @@ def _is_made_of_known_words(label: str, telling: frozenset[str]) -> bool:
     return found <= _KNOWN and not found.isdisjoint(telling)
 
 
-def figure_labels(table: Table, chips: int, texts: list[int]) -> dict[int, str]:
+def figure_labels(table: TextTable, chips: int, texts: list[int]) -> dict[int, str]:
     """The words of the rows that are labelled like figures and name no player in `texts`."""
     labels = {}
     for column in {0, *texts} - {chips}:
@@ -100,7 +100,7 @@ def figure_labels(table: Table, chips: int, texts: list[int]) -> dict[int, str]:
     return {i: labels[i] for i in sorted(labels.keys() - lone)}
 
 
-def skip_figures(table: Table, labels: dict[int, str], values: Array) -> None:
+def skip_figures(table: TextTable, labels: dict[int, str], values: Array) -> None:
     """Skip those of the labelled rows that are figures, and a last row that is a nameless sum."""
     above = np.cumsum(values) - values
     totals = [i for i in labels if _TOTALS & {*labels[i].split()} and isclose(values[i], above[i])]
@@ -119,7 +119,7 @@ def skip_figures(table: Table, labels: dict[int, str], values: Array) -> None:
     table.skip(figures, "totals and other figures", doubt=lambda i: not figures[i])
 
 
-def _figures(table: Table, labels: dict[int, str], values: Array) -> dict[int, bool]:
+def _figures(table: TextTable, labels: dict[int, str], values: Array) -> dict[int, bool]:
     """The labelled rows that are figures, and whether each adds up."""
     plain, stacks = np.delete(np.arange(values.size), list(labels)), values.copy()
     stacks[list(labels)] = 0

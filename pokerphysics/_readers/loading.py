@@ -15,7 +15,7 @@ from .formats.source import Source, content, source_name, text_of
 from .formats.workbook import workbook_tables
 from .headers import groups, under_header
 from .notes import Options, Reading, listed, printable
-from .table import UNCALCULATED, Subject, Table, pick
+from .table import UNCALCULATED, Subject, TextTable, pick
 
 _Value = TypeVar("_Value")
 
@@ -24,7 +24,7 @@ def readings(
     source: Source,
     subject: Subject,
     options: Options,
-    read: Callable[[Table], Reading[_Value]],
+    read: Callable[[TextTable], Reading[_Value]],
     *,
     several: bool = False,
 ) -> list[Reading[_Value]]:
@@ -34,7 +34,7 @@ def readings(
     place = name = printable(source_name(source))
     results = []
     try:
-        grids = _grids(content(source), Table(subject, options))
+        grids = _grids(content(source), TextTable(subject, options))
         tables = [part for grid in grids if grid.rows for part in groups(under_header(grid))]
         if not tables:
             raise InputError("it holds no rows; check the export")
@@ -49,14 +49,16 @@ def readings(
     return results
 
 
-def _grids(data: str | bytes, blank: Table) -> list[Table]:
+def _grids(data: str | bytes, blank: TextTable) -> list[TextTable]:
     if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):  # xlsx is a zip archive
         return workbook_tables(data, blank)
     text = text_of(data)
     return json_tables(text, blank) if is_json(text) else text_tables(text, blank)
 
 
-def _chosen(tables: list[Table], subject: Subject, options: Options, several: bool) -> list[Table]:
+def _chosen(
+    tables: list[TextTable], subject: Subject, options: Options, several: bool
+) -> list[TextTable]:
     """The table that the user names, or else those with a header about the subject, or else all."""
     if options.sheet is not None:
         return [tables[pick(options, "sheet", [table.name for table in tables])]]
@@ -75,7 +77,7 @@ def _chosen(tables: list[Table], subject: Subject, options: Options, several: bo
     return chosen
 
 
-def _check(table: Table) -> None:
+def _check(table: TextTable) -> None:
     if not table.rows:
         raise InputError("there are no rows under the header; check the export")
     table.check_length()
@@ -85,7 +87,7 @@ def _check(table: Table) -> None:
                 raise table.error(i, "a cell has no value; correct it")
 
 
-def _refuse_hidden_rows(table: Table) -> None:
+def _refuse_hidden_rows(table: TextTable) -> None:
     """Refuse hidden rows that count: they may be out of play, or only out of the way."""
     if not table.hidden:
         return

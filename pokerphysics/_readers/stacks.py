@@ -24,7 +24,7 @@ from .labels import figure_labels, is_caption, is_event_label, skip_figures
 from .loading import readings
 from .notes import Options, Reading, listed, printable, quoted
 from .pasted.stacks import BUSTED, from_text, likely_chips
-from .table import Subject, Table
+from .table import Subject, TextTable
 
 STACKS = Subject(
     headings={
@@ -85,7 +85,7 @@ def read_chip_lists(source: Source, options: Options) -> list[Reading[ChipList]]
     return readings(source, STACKS, options, _read, several=True)
 
 
-def _read(table: Table) -> Reading[ChipList]:
+def _read(table: TextTable) -> Reading[ChipList]:
     stand_upright(table)
     numeric = table.columns_of(is_amount)
     chips = _chip_column(table, numeric)
@@ -105,7 +105,7 @@ def _read(table: Table) -> Reading[ChipList]:
     return Reading(result, result.stacks.size, column, float(values.sum()), "chips")
 
 
-def _chip_column(table: Table, numeric: dict[int, list[str]]) -> int:
+def _chip_column(table: TextTable, numeric: dict[int, list[str]]) -> int:
     """The column of the chips: as the user says, or by its heading, or else by its content."""
     if (wanted := table.wanted_column()) is not None:
         return wanted
@@ -127,7 +127,7 @@ def _chip_column(table: Table, numeric: dict[int, list[str]]) -> int:
     raise table.error(row, f"{problem}: {choices} choose one with", "column")
 
 
-def _skip_text(table: Table, chips: int, texts: list[int]) -> None:
+def _skip_text(table: TextTable, chips: int, texts: list[int]) -> None:
     """Skip titles, footers and empty seats. A player with no count is refused."""
     cells = table.column(chips)
     if are_whole_numbers(cells):
@@ -159,7 +159,7 @@ def _skip_text(table: Table, chips: int, texts: list[int]) -> None:
     table.skip(others, "text or empty seats")
 
 
-def _settle_strays(table: Table, chips: int) -> None:
+def _settle_strays(table: TextTable, chips: int) -> None:
     """Of the few rows that a blank line sets apart from one solid list, skip those of money."""
     if (size := len(table.rows)) <= _SOLID:
         return
@@ -174,7 +174,7 @@ def _settle_strays(table: Table, chips: int) -> None:
     table.skip(money, "amounts of money")
 
 
-def _counts(table: Table, chips: int, figures: dict[int, str]) -> Array:
+def _counts(table: TextTable, chips: int, figures: dict[int, str]) -> Array:
     """The chips on each row, in full under "Chips (k)". Figures have no say in the decimal mark."""
     cells = table.column(chips)
     rough = {i: rough_value(cells[i]) for i in figures}
@@ -187,7 +187,7 @@ def _counts(table: Table, chips: int, figures: dict[int, str]) -> Array:
     return values * heading_unit(table, chips)
 
 
-def _refuse_several_lists(table: Table, chips: int, texts: list[int]) -> None:
+def _refuse_several_lists(table: TextTable, chips: int, texts: list[int]) -> None:
     """Refuse lists that follow each other: the ranks from 1 again, or the same players again."""
     ranks = [c.rstrip(".") for k in table.headed("rank")[:1] for c in table.column(k)]
     ones = [i for i, rank in enumerate(ranks) if rank == "1" and i]
@@ -205,7 +205,7 @@ def _refuse_several_lists(table: Table, chips: int, texts: list[int]) -> None:
         raise table.error(min(starts), f"{problem}; {remedy}")
 
 
-def _check_counts(table: Table, chips: int, values: Array) -> None:
+def _check_counts(table: TextTable, chips: int, values: Array) -> None:
     """Refuse counts that have lost digits or their unit, and note those that may be slips."""
     for i, cell in enumerate(table.column(chips + 1) if chips + 1 < table.width else []):
         if is_broken_off(cell) and len(count := table.cell(i, chips)) <= 4:

@@ -42,8 +42,8 @@ class Subject:
     essential: tuple[str, ...]
     numbers_per_row: int
     could_hold: Callable[[str], object]
-    from_text: Callable[["Table"], "Table"]
-    from_format: Callable[["Table", list[str]], list["Table"]] = lambda table, lines: []
+    from_text: Callable[["TextTable"], "TextTable"]
+    from_format: Callable[["TextTable", list[str]], list["TextTable"]] = lambda table, lines: []
     is_header: Callable[[Row], bool] = lambda row: False
     most_rows: int = MAX_ROWS
 
@@ -59,7 +59,7 @@ class Subject:
 
 
 @dataclass
-class Table:
+class TextTable:
     """Rows of stripped cells, none of them blank, each with its line number in the file.
 
     Rows may differ in length. `titles` is the text above the `header`, and `unit` is the file's

@@ -12,7 +12,7 @@ from pokerphysics._support.errors import InputError
 from ..amounts import SUFFIX, counts_up, is_amount
 from ..headers import find_header, skip_appendices
 from ..labels import is_figure, mentions_event
-from ..table import MAX_CELLS, MAX_ROWS, SAMPLE, TOO_LARGE, Row, Table, mostly
+from ..table import MAX_CELLS, MAX_ROWS, SAMPLE, TOO_LARGE, Row, TextTable, mostly
 
 _MARKUP = re.compile(r'\n(?: *[|:+=-][ |:+=-]{2,}|"?sep=.[",;\t ]*)$', re.MULTILINE)
 _COMMA_RUN = re.compile(rf"(?<![\d.])\d[\d.]*+(?:,\d[\d.]*+)++(?:{SUFFIX})?", re.IGNORECASE)
@@ -27,7 +27,7 @@ _LONGEST_HEADER = 10_000
 _KEPT_COMMA = "\x01"  # stands in for a comma that must not split; cleaned text never holds it
 
 
-def text_tables(text: str, blank: Table) -> list[Table]:
+def text_tables(text: str, blank: TextTable) -> list[TextTable]:
     """The tables of a format that the subject knows, or else the text's one table."""
     if text.count("\n") > MAX_ROWS or max(map(text.count, "\t|;,")) > MAX_CELLS:
         raise InputError(TOO_LARGE)
@@ -42,7 +42,7 @@ def text_tables(text: str, blank: Table) -> list[Table]:
     return [blank.subject.from_text(table) if table.rows else table]
 
 
-def _delimited(blank: Table, lines: list[str]) -> Table | None:
+def _delimited(blank: TextTable, lines: list[str]) -> TextTable | None:
     """The rows, split at the separator of their header, or else at that of most lines."""
     head = lines[: next(islice((i for i, line in enumerate(lines) if line), SAMPLE, None), None)]
     bare = [re.sub(r'"[^"]*"', '"', line) for line in head]
@@ -86,7 +86,7 @@ def _mostly_split(lines: list[str], separator: str) -> bool:
     return mostly(lambda s: _is_split(s, separator), [s for s in lines if re.search(r'[\d"]', s)])
 
 
-def _split(blank: Table, lines: Sequence[str], separator: str) -> Table:
+def _split(blank: TextTable, lines: Sequence[str], separator: str) -> TextTable:
     if separator == "|":  # Markdown has no quoting, and its outer bars are optional
         cells = (line.replace("\\|", "").strip().removeprefix("|").split("|") for line in lines)
         return blank.of(enumerate((tuple(c.strip(" \t*`") for c in row) for row in cells), 1))
@@ -116,7 +116,7 @@ def _cells(line: str, separator: str) -> Row:
     return tuple(cell.strip().replace(_KEPT_COMMA, ",") for cell in record)
 
 
-def _join_numbers(line: str, table: Table) -> str:
+def _join_numbers(line: str, table: TextTable) -> str:
     """The line with the commas inside well-formed numbers kept from splitting."""
 
     def join(run: re.Match[str]) -> str:
@@ -127,7 +127,7 @@ def _join_numbers(line: str, table: Table) -> str:
     return _COMMA_RUN.sub(join, line)
 
 
-def _commas_group_digits(blank: Table, lines: list[str], joined: list[str]) -> bool:
+def _commas_group_digits(blank: TextTable, lines: list[str], joined: list[str]) -> bool:
     """Whether the commas between digits are mostly inside numbers, and leave enough numbers.
 
     1,500 / 2,300 / 3,250 is refused: it may be three amounts or a numbered list.
@@ -150,7 +150,7 @@ def _commas_group_digits(blank: Table, lines: list[str], joined: list[str]) -> b
     )
 
 
-def _fitted(table: Table, top: int, csv_lines: Sequence[str] = ()) -> Table:
+def _fitted(table: TextTable, top: int, csv_lines: Sequence[str] = ()) -> TextTable:
     """The table with rows that unquoted commas made too long put right, or else refused."""
     widths = [len(row) for row in table.rows[:SAMPLE] if any(map(is_amount, row))] or [1]
     start = bisect(table.lines, top)
@@ -173,7 +173,7 @@ def _fitted(table: Table, top: int, csv_lines: Sequence[str] = ()) -> Table:
     return table
 
 
-def _aligned(blank: Table, lines: list[str], top: int) -> Table | None:
+def _aligned(blank: TextTable, lines: list[str], top: int) -> TextTable | None:
     """The text as columns that are padded with spaces under the header on line `top`, if it is."""
     spans = [chunk.span() for chunk in _CHUNK.finditer(lines[top - 1])]
     width = max((len(_CHUNK.findall(line)) for line in lines[top : top + SAMPLE]), default=0)

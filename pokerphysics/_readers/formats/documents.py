@@ -11,7 +11,7 @@ from pokerphysics._support.checks import shown
 from pokerphysics._support.errors import InputError
 
 from ..amounts import is_amount, number_cell
-from ..table import MAX_CELLS, MAX_COLUMNS, TOO_LARGE, Row, Subject, Table
+from ..table import MAX_CELLS, MAX_COLUMNS, TOO_LARGE, Row, Subject, TextTable
 from .source import clean
 
 _START = re.compile(r'\s*(?://.*\s*)*+(?:\{\s*["}]|\[\s*(?:[\[\]{"]|-?[\d.eE+]+\s*(?:,|\]\s*$)))')
@@ -25,7 +25,7 @@ def is_json(text: str) -> bool:
     return bool(_START.match(text))
 
 
-def json_tables(text: str, blank: Table) -> list[Table]:
+def json_tables(text: str, blank: TextTable) -> list[TextTable]:
     """Every list of numbers, rows or records in the document, named by the way to it."""
     if text.count(",") > MAX_CELLS:
         raise InputError(TOO_LARGE)
@@ -55,7 +55,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(sorted(pairs, key=lambda p: int(p[0]))) if all(map(_INDEX, members)) else members
 
 
-def _tables(value: Any, key: str, blank: Table) -> Iterator[Table]:
+def _tables(value: Any, key: str, blank: TextTable) -> Iterator[TextTable]:
     """The tables in a value that lies under `key`."""
     if _is_flat([value]) or not value:
         return
@@ -137,7 +137,7 @@ def _holds_table(key: str, member: list[Any] | dict[str, Any], subject: Subject)
     return not _is_flat(member) or (role in subject.essential and not is_pair)
 
 
-def _records(blank: Table, records: list[dict[str, Any]]) -> Table:
+def _records(blank: TextTable, records: list[dict[str, Any]]) -> TextTable:
     flat = [record if _is_flat(record.values()) else dict(_members(record)) for record in records]
     keys = tuple(dict.fromkeys(key for record in flat for key in record))
     if len(keys) * len(flat) > MAX_CELLS:
@@ -153,7 +153,7 @@ def _members(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, An
             yield prefix + key, value
 
 
-def _table(blank: Table, rows: Iterable[Iterable[Any]], header: Row = ()) -> Table:
+def _table(blank: TextTable, rows: Iterable[Iterable[Any]], header: Row = ()) -> TextTable:
     cells = (tuple(map(_cell, row)) for row in rows)
     return replace(blank.of(enumerate(cells, 1), unit="item"), header=header)
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..amounts import CURRENCY, rough_value
 from ..notes import quoted
-from ..table import MAX_CELL_LENGTH, SAMPLE, Table
+from ..table import MAX_CELL_LENGTH, SAMPLE, TextTable
 
 _HEADER = ("Player", "Chips")
 _SEAT = re.compile(r"(?i)\W*seat ?#?\d+\b(?! is the button)")
@@ -28,7 +28,7 @@ _STACK = re.compile(
 )
 
 
-def hands(blank: Table, lines: list[str]) -> list[Table]:
+def hands(blank: TextTable, lines: list[str]) -> list[TextTable]:
     """A table of players and chips for each hand, if the lines are a hand history."""
     head = [line[: 10 * MAX_CELL_LENGTH] for line in lines[:SAMPLE]]
     if any(len(_STACK.findall(line)) > 1 for line in head):
@@ -61,7 +61,7 @@ def _has_other_count(line: str) -> bool:
     return any(rough_value(other) > rough_value(seat["chips"]) for other in others)
 
 
-def _hand(table: Table) -> Table:
+def _hand(table: TextTable) -> TextTable:
     """The seats that open a hand. Those of its summary tell what was won, and not the stacks."""
     texts = table.column(0)
     is_played = any(_PLAY.search(text) or _NEW_HAND.search(text) for text in texts)
@@ -82,7 +82,7 @@ def _hand(table: Table) -> Table:
     return replace(table, header=_HEADER, players=frozenset(table.lines))
 
 
-def _stack_line(blank: Table, number: int, line: str) -> Table:
+def _stack_line(blank: TextTable, number: int, line: str) -> TextTable:
     seats = _STACK.findall(line)
     table = blank.of(((number, seat) for seat in seats), f"line {number}")
     if len(seats) != len(re.findall(r'#\d+ "' if '"' in line else r"#\d+ ", line)):

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from pokerphysics._support.errors import InputError
 
 from ..amounts import is_amount, number_cell
-from ..table import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, TOO_LARGE, UNCALCULATED, Table
+from ..table import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, TOO_LARGE, UNCALCULATED, TextTable
 from .source import clean
 
 MAX_UNPACKED_BYTES = 256 * 2**20
@@ -21,7 +21,7 @@ _TRUE = ("1", "true")
 _LONGEST_EVENT = 30  # days; a date so soon after the workbook's epoch is a time past midnight
 
 
-def workbook_tables(data: bytes, blank: Table) -> list[Table]:
+def workbook_tables(data: bytes, blank: TextTable) -> list[TextTable]:
     """The visible worksheets. A formula gives the value that was saved with it."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
@@ -42,7 +42,7 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         raise InputError(TOO_LARGE)
 
 
-def _worksheets(data: bytes, blank: Table) -> Iterator[Table]:
+def _worksheets(data: bytes, blank: TextTable) -> Iterator[TextTable]:
     from openpyxl.reader.excel import ExcelReader
 
     reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import mode
 
 from ..notes import quoted
-from ..table import MAX_CELL_LENGTH, Table
+from ..table import MAX_CELL_LENGTH, TextTable
 from ..times import WITH_COLON, WITH_UNIT
 from .patterns import DIGITS, SPACED_DIGITS, headings_in, standalone
 
@@ -16,7 +16,7 @@ _VALUE = re.compile(
 )
 
 
-def from_text(table: Table) -> Table:
+def from_text(table: TextTable) -> TextTable:
     """The table of whole lines as rows of their values."""
     texts = table.column(0)
     rows = [tuple(_VALUE.findall(text[:MAX_CELL_LENGTH])) for text in texts]

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise, zip_longest
 from ..amounts import is_amount, rough_value
 from ..notes import quoted
 from ..sheets.blinds import are_blinds, is_break, pairs_in, rough_big_blind, spans_as_lengths
-from ..table import MAX_CELL_LENGTH, SAMPLE, Subject, Table
+from ..table import MAX_CELL_LENGTH, SAMPLE, Subject, TextTable
 from ..times import WITH_COLON, WITH_UNIT, has_colon, unit_of
 from .patterns import DIGITS, amount_pattern, headings_in, set_off_counters, standalone
 
@@ -76,7 +76,7 @@ class _Line:
         return dict(zip(dict.fromkeys(free), values, strict=True)) | self.named
 
 
-def several_on_a_line(blank: Table, lines: list[str]) -> list[Table]:
+def several_on_a_line(blank: TextTable, lines: list[str]) -> list[TextTable]:
     """The table of lines that hold several levels each, if they rise across or down the page."""
     filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip()]
     if len(filled) > SAMPLE or any(_is_header(line, blank.subject) for _, line in filled):
@@ -132,7 +132,7 @@ def _pieces(text: str) -> list[str]:
     return list(filter(None, pieces))
 
 
-def from_text(table: Table) -> Table:
+def from_text(table: TextTable) -> TextTable:
     """The table of whole lines as columns. A line that is no level goes into a column of notes."""
     table = _joined(table)
     texts = spans_as_lengths(table, table.column(0))
@@ -166,7 +166,7 @@ def from_text(table: Table) -> Table:
     return replace(table, header=header, titles=texts[:first])
 
 
-def _joined(table: Table) -> Table:
+def _joined(table: TextTable) -> TextTable:
     """The table with lines such as "Ante: 25" or "20 min" put behind the blinds above them."""
     texts = table.column(0)
     lone = {i for i, text in enumerate(texts) if _LONE_VALUE.fullmatch(text)}
@@ -182,7 +182,7 @@ def _joined(table: Table) -> Table:
     return table.only(kept)
 
 
-def _lines(table: Table, texts: list[str]) -> list[_Line]:
+def _lines(table: TextTable, texts: list[str]) -> list[_Line]:
     """Each line's values. Spaces group digits from the first 1 000 on, since blinds only rise."""
     lines = []
     spaced = accumulate((bool(re.search(r"\d 000\b", text)) for text in texts), max)
@@ -239,7 +239,7 @@ def _headed(titles: list[str], levels: dict[int, _Line], subject: Subject) -> _R
     return None
 
 
-def _unheaded(table: Table, levels: dict[int, _Line]) -> _Records:
+def _unheaded(table: TextTable, levels: dict[int, _Line]) -> _Records:
     most = max(len(line.before) for line in levels.values())
     for i, line in levels.items():
         if len(line.before) < most and not line.named.keys() & {"blinds", "big"}:

@@ -15,7 +15,7 @@ import numpy as np
 from ..amounts import CURRENCY, IN_BIG_BLINDS, counts_up, is_amount, rough_value
 from ..labels import is_caption, is_event_label, is_figure, is_summary, mentions_event
 from ..notes import quoted
-from ..table import SAMPLE, Row, Table, mostly, words
+from ..table import SAMPLE, Row, TextTable, mostly, words
 from ..times import MONTHS
 from .patterns import (
     DIGITS,
@@ -95,7 +95,7 @@ class _Line(NamedTuple):
         return name or self.pieces[-1].strip(" )" + _DELIMITERS)
 
 
-def from_text(table: Table) -> Table:
+def from_text(table: TextTable) -> TextTable:
     """The table of whole lines as a table of a name and the numbers on each line."""
     if folded := _folded(table):
         return folded
@@ -131,7 +131,7 @@ def from_text(table: Table) -> Table:
     return table
 
 
-def _one_player_a_line(table: Table) -> Table:
+def _one_player_a_line(table: TextTable) -> TextTable:
     """A short text's line "Ann 5,000, Bob 3,000" as a line for each player."""
     numeric = [i for i, row in enumerate(table.rows[:SAMPLE]) if _LARGE.search(row[0])]
     if len(numeric) != 1 or len(table.rows) > 3:
@@ -143,7 +143,7 @@ def _one_player_a_line(table: Table) -> Table:
     return table.of((table.lines[i], (part,)) for i, row in enumerate(rows) for part in row)
 
 
-def _folded(table: Table) -> Table | None:
+def _folded(table: TextTable) -> TextTable | None:
     """The rows of a web page that pasted one cell to a line, if texts and numbers so alternate."""
     head = table.rows[:SAMPLE]
     if not 2 <= sum(is_amount(row[0]) for row in head) <= len(head) - 2:
@@ -197,7 +197,7 @@ def _is_total(line: _Line) -> bool:
     return len(line.numbers) == 1 and is_summary(line.name())
 
 
-def _titles(table: Table, lines: list[_Line]) -> set[int]:
+def _titles(table: TextTable, lines: list[_Line]) -> set[int]:
     """The lines whose numbers are about the event: "Day 2", "Blinds 500/1,000", "Classic 2024"."""
     numeric = [i for i, line in enumerate(lines) if len(line.pieces) > 1]
     suspects = {i for i in numeric if mentions_event(table.rows[i][0].removesuffix(" chips"))}
@@ -231,7 +231,7 @@ def _titles(table: Table, lines: list[_Line]) -> set[int]:
     return titles
 
 
-def _refuse_odd_ends(table: Table, lines: list[_Line], players: list[int]) -> None:
+def _refuse_odd_ends(table: TextTable, lines: list[_Line], players: list[int]) -> None:
     """Refuse a first or last line that lacks the rank or the delimiter that all the others have.
 
     It may be a title or a footer with a number, or a player who was added by hand.
@@ -244,7 +244,7 @@ def _refuse_odd_ends(table: Table, lines: list[_Line], players: list[int]) -> No
             raise table.error(i, f"{problem}; write it as those if it is a player, or remove it")
 
 
-def _row(table: Table, index: int, line: _Line, count: int, large: list[int]) -> Row:
+def _row(table: TextTable, index: int, line: _Line, count: int, large: list[int]) -> Row:
     """A name and `count` numbers, unless the numbers might fall into the wrong columns."""
     numbers, place, problem = line.numbers, large[0] if large else -1, ""
     is_placed = -place <= len(numbers)
@@ -263,7 +263,7 @@ def _row(table: Table, index: int, line: _Line, count: int, large: list[int]) ->
     return (name, *[""] * (count - len(numbers)), *numbers[-count:])
 
 
-def _header(table: Table, text: str, count: int, large: list[int]) -> Row:
+def _header(table: TextTable, text: str, count: int, large: list[int]) -> Row:
     """The headings in a line, if there is one for each number and the chips' has large ones."""
     headings, role = headings_in(text, table.subject), table.subject.role
     numeric = [heading for heading in headings if role(heading) not in ("player", "text")]
@@ -272,7 +272,7 @@ def _header(table: Table, text: str, count: int, large: list[int]) -> Row:
     return ("player", *numeric) if is_whole and chips and chips[0] in large else ()
 
 
-def likely_chips(table: Table, numeric: dict[int, list[str]]) -> list[int]:
+def likely_chips(table: TextTable, numeric: dict[int, list[str]]) -> list[int]:
     """Of the columns with these amounts, those that may be the chips; with a note if just one.
 
     Row numbers and seats are not. Nor is money, or what is far smaller, beside a column that looks

@@ -8,7 +8,7 @@ from ..amounts import SUFFIX, is_amount
 from ..labels import mentions_event
 from ..notes import quoted
 from ..pasted.patterns import DIGITS
-from ..table import MAX_CELL_LENGTH, MAX_COLUMNS, SAMPLE, Row, Table
+from ..table import MAX_CELL_LENGTH, MAX_COLUMNS, SAMPLE, Row, TextTable
 from .prizes import BOUNTY, MONEY, NOTATIONS, prizes_in, without_remarks
 
 # The ending of an ordinal in any language: 1st, 1er, 2ème, 1.º, 1:a, 1-й; but no k or M.
@@ -45,7 +45,7 @@ def numbered(text: str) -> str:
     return f"{word.lastindex}.{text[word.end() :]}" if word else text
 
 
-def from_format(blank: Table, lines: list[str]) -> list[Table]:
+def from_format(blank: TextTable, lines: list[str]) -> list[TextTable]:
     """The lines whose commas part no columns: prose, or the falling list 500,300,200."""
     texts = [line.strip(' \t",;') for line in lines]
     filled = list(filter(None, texts))
@@ -64,7 +64,7 @@ def from_format(blank: Table, lines: list[str]) -> list[Table]:
     return []
 
 
-def from_text(table: Table) -> Table:
+def from_text(table: TextTable) -> TextTable:
     """Whole lines as places and prizes; or, if no line has first place, as a list of prizes."""
     table.check_length()
     entries = zip(table.lines, map(_entries, table.column(0)), strict=True)
@@ -136,7 +136,7 @@ def _first(places: str) -> int:
     return int(re.findall(r"\d+", places)[0])
 
 
-def _row(table: Table, index: int, places: str, rest: str, notation: re.Pattern[str]) -> Row:
+def _row(table: TextTable, index: int, places: str, rest: str, notation: re.Pattern[str]) -> Row:
     """The places of a line and its prize, with any remarks. Names are left out."""
     text, remarks = without_remarks(rest)
     prizes = notation.findall(text)
@@ -151,7 +151,7 @@ def _row(table: Table, index: int, places: str, rest: str, notation: re.Pattern[
     return places, " ".join([*prizes, *remarks, *bounties] if prizes else [text.strip(" :=–—-")])
 
 
-def _listed(table: Table) -> Table:
+def _listed(table: TextTable) -> TextTable:
     """A list of prizes on one line, or on a line each. "3 x $50" is three prizes."""
     lines = [i for i, text in enumerate(table.column(0)) if re.search(r"\d", text)]
     if len(lines) == 1 and not re.search(r"\d 0\d\d", text := table.cell(lines[0], 0)):

@@ -14,7 +14,7 @@ from ..headers import stand_upright
 from ..labels import is_figure, is_summary, mentions_event
 from ..loading import readings
 from ..notes import Options, Reading, listed, quoted
-from ..table import MAX_CELL_LENGTH, MAX_ROWS, Row, Subject, Table
+from ..table import MAX_CELL_LENGTH, MAX_ROWS, Row, Subject, TextTable
 from .lines import PLACES, from_format, from_text, numbered
 from .prizes import (
     BOUNTY,
@@ -83,7 +83,7 @@ PAYOUTS = Subject(
 )
 
 
-def _read(table: Table) -> Reading[Array]:
+def _read(table: TextTable) -> Reading[Array]:
     _arrange(table)
     places, column = _columns(table)
     _skip_text(table, places, column)
@@ -106,7 +106,7 @@ def _read(table: Table) -> Reading[Array]:
     return Reading(prizes, prizes.size, f"column {table.label(column)}", prizes.sum(), unit)
 
 
-def _arrange(table: Table) -> None:
+def _arrange(table: TextTable) -> None:
     """Give each place or span of places a row."""
     if table.unit != "line" and all(table.filled(i) == 1 for i in range(len(table.rows))):
         parted = from_text(replace(table, rows=[(table.text(i),) for i in range(len(table.rows))]))
@@ -124,7 +124,7 @@ def _arrange(table: Table) -> None:
     stand_upright(table)
 
 
-def _columns(table: Table) -> tuple[int | None, int]:
+def _columns(table: TextTable) -> tuple[int | None, int]:
     """The column of the places, if there is one, and that of the prizes: money before shares."""
     if _are_field_sizes(table.header):
         sizes = [k for k, heading in enumerate(table.header) if _DIGIT(heading)]
@@ -145,12 +145,12 @@ def _columns(table: Table) -> tuple[int | None, int]:
     return ranks[0] if ranks else None, _only(table, money or prizes or [0])
 
 
-def _holds_shares(table: Table, column: int) -> bool:
+def _holds_shares(table: TextTable, column: int) -> bool:
     cells = (without_remarks(cell)[0] for cell in table.column(column) if "%" in cell)
     return any(map(_SHARE, chain([table.heading(column)], cells)))
 
 
-def _only(table: Table, columns: list[int]) -> int:
+def _only(table: TextTable, columns: list[int]) -> int:
     if (wanted := table.wanted_column()) is not None:
         return wanted
     if len(columns) > 1:
@@ -159,7 +159,7 @@ def _only(table: Table, columns: list[int]) -> int:
     return columns[0]
 
 
-def _last_places(table: Table, places: int | None) -> int | None:
+def _last_places(table: TextTable, places: int | None) -> int | None:
     """The column of the places at which spans end: it is headed so, or starts as the places do."""
     if headed := [k for k in table.headed("last") if any(map(_span, table.column(k)))]:
         return headed[0]
@@ -168,7 +168,7 @@ def _last_places(table: Table, places: int | None) -> int | None:
     return places + 1 if any(row[places : places + 2] == ("1", "1") for row in table.rows) else None
 
 
-def _skip_text(table: Table, places: int | None, column: int) -> None:
+def _skip_text(table: TextTable, places: int | None, column: int) -> None:
     """Skip totals, the titles above the first prize, and the footers below the last."""
     totals = [i for i, row in enumerate(table.rows) if is_summary(next(filter(None, row), ""))]
     table.skip(totals, "totals", doubt=lambda _: False)
@@ -196,7 +196,7 @@ def _skip_text(table: Table, places: int | None, column: int) -> None:
         raise table.error(0, _NO_PRIZES)
 
 
-def _rows_by_place(table: Table, places: int | None, column: int, prizes: Array) -> list[int]:
+def _rows_by_place(table: TextTable, places: int | None, column: int, prizes: Array) -> list[int]:
     """The row of each place from the first. A span such as 4-6 pays its prize to each."""
     spans = sorted(_spans(table, places, column))
     # A list of steps names only the first place of each, as the JSON objects of ICM programs do.
@@ -217,7 +217,7 @@ def _rows_by_place(table: Table, places: int | None, column: int, prizes: Array)
     return rows
 
 
-def _spans(table: Table, places: int | None, column: int) -> list[tuple[int, int, int]]:
+def _spans(table: TextTable, places: int | None, column: int) -> list[tuple[int, int, int]]:
     """The first and last place of each row, and its index."""
 
     def span(i: int, k: int) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from pokerphysics._support.types import Array
 from ..amounts import CURRENCY, SUFFIX, amounts
 from ..notes import quoted
 from ..pasted.patterns import DIGITS, SPACED_DIGITS, standalone
-from ..table import MAX_CELL_LENGTH, Table
+from ..table import MAX_CELL_LENGTH, TextTable
 
 MONEY = rf"(?:{CURRENCY}|\b(?:usd|eur|gbp|chf|cad|aud|kr|zł)\b)"
 BOUNTY = r"bount\w+|knock ?outs?|kos?|eliminations?|primes?|kopfgeld"
@@ -52,7 +52,7 @@ def bare_prize(cell: str) -> str:
     return "0" if UNPAID(text) else re.sub(rf"(?i)%$| each$|{MONEY}|[.,]-", "", text).strip()
 
 
-def prizes_of(table: Table, column: int, is_share: bool) -> Array:
+def prizes_of(table: TextTable, column: int, is_share: bool) -> Array:
     """The prize on each row, less any bounties that it includes. An unpaid row has 0."""
     cells = table.column(column)
     bounties = _included_bounties(table, column)
@@ -70,7 +70,7 @@ def prizes_of(table: Table, column: int, is_share: bool) -> Array:
     return prizes - included
 
 
-def _included_bounties(table: Table, column: int) -> list[str]:
+def _included_bounties(table: TextTable, column: int) -> list[str]:
     """The bounties inside each prize, from a column of their own or from remarks."""
     heading = table.heading(column)
     for other in [k for k in table.headed("bounty") if k != column][:1]:
@@ -94,7 +94,7 @@ def _included_bounties(table: Table, column: int) -> list[str]:
     return bounties
 
 
-def check_remarks(table: Table, column: int, remarks: Iterable[str]) -> None:
+def check_remarks(table: TextTable, column: int, remarks: Iterable[str]) -> None:
     """Refuse prizes that a title or a footer says include bounties, if their sizes are missing."""
     for text in filter(about_bounties, remarks):
         is_included = _names_prize(text) and _says_included(text)
@@ -104,7 +104,7 @@ def check_remarks(table: Table, column: int, remarks: Iterable[str]) -> None:
                 raise InputError(f"the prizes include bounties, which no place pays; {remedy}")
 
 
-def _refuse_likely_shares(table: Table, values: list[str]) -> None:
+def _refuse_likely_shares(table: TextTable, values: list[str]) -> None:
     """Refuse 46.875, 28.125, ... with no unit, which add up to 100 and to 100,000 alike."""
     doubtful = [i for i, v in enumerate(values) if re.fullmatch(r"[1-9]\d?\.(?!000)\d{3}", v)]
     are_plain = doubtful and all(re.fullmatch(r"\d+(?:\.\d+)?", value) for value in values)

@@ -3,7 +3,7 @@
 import re
 
 from ..amounts import is_amount, rough_value
-from ..table import MAX_CELL_LENGTH, Table, words
+from ..table import MAX_CELL_LENGTH, TextTable, words
 from ..times import MINUTES, MONTHS
 
 LONGEST_LEVEL = 240  # minutes
@@ -98,7 +98,7 @@ def blinds_from_date(cell: str) -> list[str]:
     return [str(blind) for blind in fitting[0]] if len(fitting) == 1 else []
 
 
-def spans_as_lengths(table: Table, cells: list[str]) -> list[str]:
+def spans_as_lengths(table: TextTable, cells: list[str]) -> list[str]:
     """The cells with "20 min" for each of the spans 0-20, 20-40 or 1-20, 21-40, if they so run.
 
     An open last span, such as 80+, is as long as the one before.

@@ -13,7 +13,7 @@ from pokerphysics._support.errors import InputError
 from ..amounts import counts_up, is_amount, rough_value
 from ..labels import is_summary
 from ..notes import listed, quoted
-from ..table import Row, Table, mostly, words
+from ..table import Row, TextTable, mostly, words
 from ..times import duration, has_colon, has_unit, unit_of
 from .blinds import (
     LONGEST_LEVEL,
@@ -34,7 +34,7 @@ _ASK = "name the columns in a header row, or list them, as in level,small,big,-,
 class Sheet:
     """A table, and the index of its column for each role. There is always a big blind."""
 
-    table: Table
+    table: TextTable
     columns: dict[str, int]
 
     def __contains__(self, role: str) -> bool:
@@ -50,7 +50,7 @@ class Sheet:
         return self.table.heading(self.columns[role]) if role in self.columns else ""
 
 
-def sheet_of(table: Table) -> Sheet:
+def sheet_of(table: TextTable) -> Sheet:
     """The table with the roles of its columns."""
     spans = _spans(table)
     if table.options.layout is not None:
@@ -69,7 +69,7 @@ def sheet_of(table: Table) -> Sheet:
     return Sheet(table, columns)
 
 
-def _spans(table: Table) -> dict[str, int]:
+def _spans(table: TextTable) -> dict[str, int]:
     """Turn a column of spans of minutes into one of lengths."""
     for k in range(table.sample().width):
         if (cells := spans_as_lengths(table, table.column(k))) != table.column(k):
@@ -78,7 +78,7 @@ def _spans(table: Table) -> dict[str, int]:
     return {}
 
 
-def _as_laid_out(table: Table, layout: str | Sequence[str]) -> dict[str, int]:
+def _as_laid_out(table: TextTable, layout: str | Sequence[str]) -> dict[str, int]:
     names = layout if isinstance(layout, list | tuple) else str(layout).split(",")
     roles = [str(name).strip().lower() or "-" for name in names]
     columns = {role: i for i, role in enumerate(roles) if role in _ROLES}
@@ -102,7 +102,7 @@ def _may_be_level(row: Row) -> bool:
     return any(map(rough_big_blind, row)) and not has_break and not is_summary(first)
 
 
-def _by_heading(levels: Table) -> dict[str, int]:
+def _by_heading(levels: TextTable) -> dict[str, int]:
     found: dict[str, list[int]] = {}
     for index, heading in enumerate(levels.header):
         role, cells = levels.role(index), levels.column(index)
@@ -141,7 +141,7 @@ def _add_up(times: list[float]) -> bool:
     return times[0] == 0 or (len(times) > 3 and times[1:3] == [2 * times[0], 3 * times[0]])
 
 
-def _find_blinds(levels: Table, known: dict[str, int]) -> dict[str, int]:
+def _find_blinds(levels: TextTable, known: dict[str, int]) -> dict[str, int]:
     """A column of pairs, or else the neighbours of which one is most often twice the other."""
     free = [i for i in range(levels.width) if levels.role(i) in (None, "stakes")]
     if pairs := [i for i in free if mostly(split_blinds, levels.column(i))]:

@@ -11,7 +11,7 @@ from pokerphysics._support.errors import InputError
 
 from ..amounts import is_failed_number
 from ..notes import listed, quoted
-from ..table import MAX_CELL_LENGTH, Table, words
+from ..table import MAX_CELL_LENGTH, TextTable, words
 from ..times import (
     UNITS,
     clock_period,
@@ -215,7 +215,7 @@ def _mentioned(sheet: Sheet, index: int, unit: str | None) -> float:
 class _Remarks:
     """The clauses of the titles and of the rows that are not levels, with the levels above each."""
 
-    def __init__(self, table: Table, playing: list[int]) -> None:
+    def __init__(self, table: TextTable, playing: list[int]) -> None:
         others = sorted(set(range(len(table.rows))) - set(playing))
         texts = [(title, 0) for title in table.titles]
         texts += [(" ".join(table.rows[i]).strip(), bisect(playing, i)) for i in others]

@@ -12,7 +12,7 @@ from ..labels import is_summary
 from ..loading import readings
 from ..notes import Options, Reading, quoted
 from ..pasted.levels import from_text, several_on_a_line
-from ..table import Subject, Table, words
+from ..table import Subject, TextTable, words
 from .blinds import (
     BREAK,
     blinds_from_date,
@@ -64,7 +64,7 @@ def read_levels(source: Source, options: Options) -> Reading[dict[str, Any]]:
     return readings(source, SHEETS, options, _read)[0]
 
 
-def _read(table: Table) -> Reading[dict[str, Any]]:
+def _read(table: TextTable) -> Reading[dict[str, Any]]:
     sheet = sheet_of(table)
     kinds = [_kind(sheet, i) for i in range(len(table.rows))]
     playing, pauses, texts = (
