@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import ClassVar
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from pokerphysics._support import checks
 from pokerphysics._support.types import Array
@@ -199,4 +200,8 @@ class LateEntry(Term):
 
 
 def _at(name: str, value: float | OfStack, stacks: Array, signed: bool = False) -> Array | float:
-    return checks.values_at(name, value, stacks, signed=signed) if callable(value) else value
+    if not callable(value):
+        return value
+    if isinstance(stacks, NDArrayOperatorsMixin):  # a symbol, by which derive_model reads a formula
+        return value(stacks)
+    return checks.values_at(name, value, stacks, signed=signed)

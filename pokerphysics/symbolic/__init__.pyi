@@ -4,6 +4,6 @@ from ._derivation import Derivation as Derivation
 from ._derivation import corrections as corrections
 from ._derivation import derivation as derivation
 from ._derivation import derive as derive
-from ._derivations.model import derive_model as derive_model
 from ._export import export as export
+from ._model.equations import derive_model as derive_model
 from ._worksheet import Worksheet as Worksheet

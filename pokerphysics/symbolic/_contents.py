@@ -35,6 +35,7 @@ CONTENTS = {
     "mean-stack": Entry(_DIFFUSION, "diffusion", "The mean stack"),
     "wigner": Entry(_DIFFUSION, "wigner", "Wigner's law and the harmonic oscillator"),
     "all-in-rate": Entry(_ALL_INS, "all_in_rate", "How often all-ins happen"),
+    "encounter": Entry(_ALL_INS, "encounter", "Any rule between two players"),
     "kernel": Entry(_ALL_INS, "kernel", "The all-in kernel"),
     "scaling": Entry(_ALL_INS, "scaling", "The scaling equation"),
     "scaling-asymptotics": Entry(_ALL_INS, "asymptotics", "Short stacks and very large ones"),

@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -16,6 +17,9 @@ from pokerphysics.symbolic._contents import CONTENTS, select
 from pokerphysics.symbolic._worksheet import Worksheet, one_line
 from pokerphysics.symbolic._writers.document import Section
 from pokerphysics.symbolic._writers.markdown import Markdown
+
+ONE_AT_A_TIME = threading.RLock()
+"""Held while SymPy works for the library: it sets mpmath's precision, which all threads share."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +82,8 @@ def derive(name: str) -> Derivation:
     ConvergenceError
         If SymPy cannot confirm a step.
     """
-    return _derive(checks.choice("the derivation", name, CONTENTS))
+    with ONE_AT_A_TIME:
+        return _derive(checks.choice("the derivation", name, CONTENTS))
 
 
 def corrections(names: str | Iterable[str] | None = None) -> dict[str, Correction]:

@@ -1,6 +1,7 @@
 """The page on which a derivation is worked. A result gets onto it only by passing its check."""
 
 import keyword
+import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
@@ -21,6 +22,10 @@ Check: TypeAlias = Callable[[Expr], Expr | list[Expr]]
 """Takes a claimed result and gives the residuals that vanish if, and only if, it is right."""
 
 _CITATIONS = [f"@{key}" for key in SOURCES]
+_ROUNDING = 1e-12  # of a residual, relative to that of a result which is twice too large
+_TRIAL_POINTS = (sympy.Rational(3, 11), sympy.Rational(17, 13), sympy.Rational(101, 19))
+_NOT_ANALYTIC = (sympy.Piecewise, sympy.Max, sympy.Min, sympy.Abs, sympy.Heaviside, sympy.floor)
+"""With these, a residual that is small at the trial points may be large elsewhere."""
 
 
 class StepError(ConvergenceError):
@@ -32,7 +37,7 @@ class Worksheet:
 
     An equation has a `label`, of letters, digits and ``_``. It is written as a LaTeX `form`, in
     which ``#`` stands for its SymPy expression. A `check` takes a claimed result and returns a
-    residual, or a list of them, that must simplify to zero.
+    residual, or a list of them, that must simplify to zero, but for the rounding of decimals.
 
     Attributes
     ----------
@@ -116,7 +121,8 @@ class Worksheet:
                     f"{self.name}: the check of {label!r} must return what ought to be zero, such "
                     f"as left - right; got {residual}"
                 )
-            if not _vanishes(sympy.sympify(residual)):
+            residual = sympy.sympify(residual)
+            if not (_vanishes(residual) or _is_rounding(residual, value, check)):
                 raise StepError(
                     f"{self.name}: step {label!r} fails its check, leaving {residual} instead of 0"
                 )
@@ -219,6 +225,25 @@ def _vanishes(residual: Expr) -> bool:
     """Whether `residual` is identically zero. The cheap simplifications are tried first."""
     attempts = (sympy.expand, sympy.cancel, sympy.simplify)
     return any(attempt(residual) == 0 for attempt in attempts)
+
+
+def _is_rounding(residual: Expr, value: Expr, check: Check) -> bool:
+    """Whether decimals have left a residual that is nothing beside that of a wrong `value`."""
+    if not residual.has(sympy.Float) or residual.has(*_NOT_ANALYTIC) or not isinstance(value, Expr):
+        return False
+    wrong = [sympy.sympify(each) for each in _listed(check(2 * value if value else sympy.S.One))]
+    symbols = sorted(sympy.Tuple(residual, *wrong).free_symbols, key=str)
+
+    def size(expression: Expr, base: Expr) -> float:
+        """Its value at a point, or the sum of the coefficients of any functions in it."""
+        point = {symbol: base + sympy.Rational(k, 7) for k, symbol in enumerate(symbols)}
+        numeric = sympy.expand(expression.subs(point).evalf())
+        return sum(abs(complex(factor)) for factor in numeric.as_coefficients_dict().values())
+
+    return all(
+        size(residual, base) <= _ROUNDING * max(size(each, base) for each in wrong) < math.inf
+        for base in _TRIAL_POINTS
+    )
 
 
 def _written(form: str, value: Expr) -> str:

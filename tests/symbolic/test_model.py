@@ -14,7 +14,7 @@ from sympy.core.function import AppliedUndef
 
 import pokerphysics as pp
 from pokerphysics import symbolic
-from pokerphysics.symbolic._tracing import traced
+from pokerphysics.symbolic._model.tracing import traced
 
 NAME = "50% & $5 {pots} #1_^~\\end{document} [[a]] <<b>> `c` σ 李"
 BLINDS = pp.ExponentialBlinds(2, 400)
@@ -219,12 +219,11 @@ def aliased(stack):
         (lambda s: np.asarray(s, dtype=float), "None"),
         (lambda s: s if isinstance(s, np.ndarray) else 2 * s, "None"),
         (doubling, "None"),
-        (aliased, "None"),
+        (aliased, "X + 1"),
     ],
 )
 def test_a_function_is_read_rightly_or_not_at_all(function, formula):
-    samples = {sympy.Symbol("X", positive=True): np.geomspace(0.1, 100, 20)}
-    assert str(traced(function, samples)) == formula
+    assert str(traced(function, sympy.Symbol("X", positive=True))) == formula
 
 
 @dataclass(frozen=True)

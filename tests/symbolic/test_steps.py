@@ -1,6 +1,5 @@
 """The checks themselves: a wrong step must never reach the page."""
 
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -19,7 +18,7 @@ from pokerphysics import (
 )
 from pokerphysics.symbolic._derivation import work_through
 from pokerphysics.symbolic._derivations.calculus import integrated, leading
-from pokerphysics.symbolic._derivations.model import model
+from pokerphysics.symbolic._model.equations import model
 from pokerphysics.symbolic._worksheet import StepError, Worksheet
 
 x, k = sympy.symbols("x k", positive=True)
@@ -68,12 +67,11 @@ def test_a_wrong_step_is_named_and_not_kept():
     assert (sheet.results, sheet.blocks) == ({}, [])
 
 
-def test_a_wrong_rule_of_the_game_is_caught_further_on(monkeypatch):
-    monkeypatch.setattr(Duel, "outcomes", ((Fraction(3, 5), 1), (Fraction(2, 5), -1)))
+def test_a_duel_whose_parts_have_the_wrong_rate_is_caught(monkeypatch):
+    right = Duel.parts
+    monkeypatch.setattr(Duel, "parts", lambda duel: right(Duel(2 * duel.rate)))
     with pytest.raises(StepError, match="kernel"):
         work_through(Worksheet("kernel", recall))
-    with pytest.raises(StepError, match="'chips'"):
-        symbolic.derive_model(Tournament(9, 50, ExponentialBlinds(1, 400)))
 
 
 def test_an_inequality_that_can_fail_is_refused():

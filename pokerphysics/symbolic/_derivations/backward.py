@@ -3,9 +3,10 @@
 import sympy
 from sympy import Expr, Function, Integral, Lambda, S, Symbol, exp
 
-from pokerphysics.model.terms import Duel
 from pokerphysics.symbolic._derivations import rules
-from pokerphysics.symbolic._derivations.rules import N, P, m, paired, sampled, u, w, y
+from pokerphysics.symbolic._derivations.duel import all_ins
+from pokerphysics.symbolic._derivations.rules import N, P, m, u, w, y
+from pokerphysics.symbolic._derivations.samples import duality, integral_of, sampled
 from pokerphysics.symbolic._derivations.symbols import (
     N0,
     X,
@@ -28,24 +29,21 @@ _r = Symbol("r", positive=True)
 
 def backward(sheet: Worksheet) -> None:
     """Derive the backward equation, its duality with the forward one, and two exact solutions."""
-    pots, all_ins = (
-        rules.small_pots(lambda _: sigma),
-        rules.duel(lambda _: _r, S.One, Duel.outcomes),
-    )
+    pots, duels = rules.small_pots(sigma * blind), rules.encounter([all_ins(_r)])
     sheet.say(r"""Follow one player through the field of [[§scaling]], where $N$ players have the
         density $P$. Let $u(x, t)$ be the chance that a player with $x$ chips at the deal $t$ is
         still in at the deal $T$. It is the mean of its own value a moment later. In a time $dt$,
         small pots move the stack up or down by $\sigma b \sqrt{dt}$. With the chance $r\, dt$ the
         player goes all-in against a stack $y$, for $m = \min(x, y)$, and wins with the chance $w$.
-        To first order in $dt$,""")
-    parts = [effect.generator(lambda stack: u(stack, t), w) for effect in (pots, all_ins)]
+        To first order in $dt$, and with the adjoint of [[§encounter]] for the all-ins,""")
+    parts = [effect.generator(lambda stack: u(stack, t), w) for effect in (pots, duels)]
     kernel = sheet.recall("kernel")["kernel"].replace(f, lambda stack: P(stack, t)) / N
     forward = pots.forward + _r * kernel.xreplace({X: x, Y: y}) - _r * P(x, t)
     equation = sheet.step(
         "equation",
         r"-\frac{\partial u}{\partial t} = #",
         in_order(*parts),
-        lambda v: [rules.duality(forward, v, x**n, {}) for n in (2, 3)],
+        lambda v: [duality(forward, v, x**n, {}, P) for n in (2, 3)],
     )
     sheet.say(r"""This runs backwards from $u(x, T) = 1$, with $u(0, t) = 0$. One player does not
         change a large field, so it is linear in $u$, and $P$ comes from the forward equation. A
@@ -61,15 +59,14 @@ def _duality(sheet: Worksheet, equation: Expr, forward: Expr) -> None:
         the adjoint of that of the forward equation, so the two cancel in the rate of change of
         $\int u P\, dx$. That integral keeps the value that it has at $T$:""")
     trial = x * exp(-x)  # any u that vanishes at the wall
-    fair = sampled(equation, {u: Lambda((x, t), trial), w: S.Half})
-    field, last = sampled(P(x, t), {}), Function("N")(Symbol("T", positive=True))
+    last = Function("N")(Symbol("T", positive=True))
     sheet.step(
         "duality",
         r"\int_0^\infty u P\, dx = #",
         last,
         lambda v: [
-            paired(trial, sampled(forward, {})) - paired(fair, field),
-            v.subs(last, sampled(N, {})) - paired(S.One, field),
+            duality(forward, equation, trial, {}, P),
+            v.subs(last, sampled(N, {})) - integral_of(S.One, P(x, t), {}),
         ],
     )
     sheet.say("The chances of all the players add up to the number who will be left.")

@@ -34,9 +34,10 @@ def leading(expression: Expr, small: Symbol) -> Expr:
 
 
 def _term_by_term(integral: Expr) -> Expr:
-    ((variable, low, high),) = integral.limits
-    terms = filter(None, Add.make_args(sympy.expand(integral.function)))
-    return sympy.expand(Add(*(_of_term(term, variable, low, high) for term in terms)))
+    body = sympy.expand(integral.function)
+    for limits in integral.limits:
+        body = sympy.expand(Add(*(_of_term(term, *limits) for term in Add.make_args(body) if term)))
+    return body
 
 
 def _of_term(term: Expr, variable: Symbol, low: Expr, high: Expr) -> Expr:

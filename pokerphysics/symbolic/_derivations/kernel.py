@@ -7,7 +7,17 @@ import sympy
 from sympy import Expr, Integral, S, Symbol, exp
 
 from pokerphysics.symbolic._derivations.calculus import integrated, moment
-from pokerphysics.symbolic._derivations.duel import Case, U, cases, gain
+from pokerphysics.symbolic._derivations.duel import (
+    Case,
+    U,
+    all_ins,
+    as_rule,
+    cases,
+    gain,
+    unit_duel,
+)
+from pokerphysics.symbolic._derivations.rules import N, w, weak_form
+from pokerphysics.symbolic._derivations.samples import sampled
 from pokerphysics.symbolic._derivations.symbols import X, Y, f
 from pokerphysics.symbolic._worksheet import Worksheet
 from pokerphysics.symbolic._writers.layout import in_order
@@ -20,11 +30,14 @@ _LABELS = ("doubled_up", "won_from_shorter", "lost_to_shorter")  # the cases tha
 
 def kernel(sheet: Worksheet) -> None:
     """Derive K(f) from the rules of a duel, and show what it keeps."""
-    still_in = dict(zip(_LABELS, (case for case in cases() if case.stack != 0), strict=True))
-    sheet.say(r"""Two players with stacks $U$ and $Y$, drawn independently from a density $f$ of
-        unit mass, go all-in. They play for the smaller stack, and each wins half of the time. The
-        first player is still in after three of the four outcomes: a win with $U < Y$, a win with
-        $U > Y$, and a loss with $U > Y$. The new stack is then, in that order,""")
+    found = cases(all_ins(S.One).replaced({w: S.Half}).outcomes)
+    still_in = dict(zip(_LABELS, (case for case in found if case.stack != 0), strict=True))
+    sheet.say(r"""A called all-in is the encounter of [[§encounter]] in which the starter wins or
+        loses the smaller stack, each half of the time. It is the same for the other player, so both
+        roles count as one. Let the two have the stacks $U$ and $Y$, drawn independently from a
+        density $f$ of unit mass. The first is still in after three of the four outcomes: a win with
+        $U < Y$, a win with $U > Y$, and a loss with $U > Y$. The new stack is then, in that
+        order,""")
     for index, (label, case) in enumerate(still_in.items()):
         sheet.premise(f"{label}_stack", "X = #", case.stack, beside=index > 0)
 
@@ -34,7 +47,7 @@ def kernel(sheet: Worksheet) -> None:
         $K(f) = K_1 + K_2 + K_3$ of""")
     for index, (label, case) in enumerate(still_in.items(), start=1):
         _part(sheet, label, f"K_{index} = #", case)
-    _conservation(sheet, in_order(*(sheet.results[label] for label in _LABELS)))
+    _conservation(sheet, found, in_order(*(sheet.results[label] for label in _LABELS)))
     sheet.formula(
         "kernel_weights",
         [f"{label}_weight" for label in _LABELS],
@@ -61,13 +74,13 @@ def _part(sheet: Worksheet, label: str, form: str, case: Case) -> None:
     sheet.aside(f"{label}_weight", part.as_coeff_Mul()[0], lambda v: v * stretch - case.chance)
 
 
-def _conservation(sheet: Worksheet, whole: Expr) -> None:
+def _conservation(sheet: Worksheet, found: list[Case], whole: Expr) -> None:
     """The players and chips that are left, for any density."""
 
     def per_pair(phi: Callable[[Expr], Expr]) -> Expr:
         """The expected sum of φ(new stack) over both players of a pair whose larger stack is U."""
         swap = {U: Y, Y: U}
-        stacks = [(c.chance, c.stack.xreplace(swap if c.is_shorter else {})) for c in cases()]
+        stacks = [(c.chance, c.stack.xreplace(swap if c.is_shorter else {})) for c in found]
         return sympy.Add(*(chance * phi(stack) for chance, stack in stacks if stack != 0))
 
     phi = sympy.Function("varphi")
@@ -96,8 +109,8 @@ def _conservation(sheet: Worksheet, whole: Expr) -> None:
         lambda v: v.subs(mean, moment(SAMPLE, 1)) - moment(after, 1),
         beside=True,
     )
-    sheet.aside("kernel", whole, lambda v: moment(applied(v, SAMPLE), 1) - moment(SAMPLE, 1))
-    out = sum(case.chance for case in cases() if case.stack == 0) / 2  # shorter in half the pairs
+    sheet.aside("kernel", whole, _against_the_master_equation)
+    out = sum(case.chance for case in found if case.stack == 0) / 2  # shorter in half the pairs
     sheet.aside("knockout_share", out, lambda v: v + moment(after, 0) - 1)
     sheet.say("""A called all-in removes the share $<<knockout_share>>$ of its players, and not a
         single chip. A numerical kernel should do the same.""")
@@ -106,6 +119,13 @@ def _conservation(sheet: Worksheet, whole: Expr) -> None:
         "knockout_share",
         "The share of the players in duels for the whole shorter stack who are knocked out.",
     )
+
+
+def _against_the_master_equation(whole: Expr) -> list[Expr]:
+    """K − f must change each moment as the weak form of `Duel`'s own encounter does."""
+    rule, change = as_rule(unit_duel()), applied(whole, SAMPLE) - SAMPLE
+    forms = {n: weak_form(rule, sympy.Lambda(X, X**n)) / N for n in (1, 2, 3)}
+    return [moment(change, n) - sampled(form, {}) for n, form in forms.items()]
 
 
 @cache

@@ -62,6 +62,11 @@ class _Printer(LatexPrinter):  # type: ignore[misc]  # SymPy ships no type infor
     def __init__(self, *, inline: bool) -> None:
         super().__init__()
         self._inline = inline
+        self._is_x_integrated = False
+
+    def _print_Symbol(self, symbol: Expr, style: str = "plain") -> str:
+        """Two indices are parted by a comma."""
+        return re.sub(r"_\{(\w+) (\w+)\}", r"_{\1,\2}", super()._print_Symbol(symbol, style))
 
     def _print_Add(self, total: Expr, order: object = None) -> str:
         return "".join(signed_terms(total, self._print))
@@ -103,15 +108,18 @@ class _Printer(LatexPrinter):  # type: ignore[misc]  # SymPy ships no type infor
         return rf"\exp\left({written}\right)" if exponent.has(sympy.exp) else f"e^{{{written}}}"
 
     def _print_AppliedUndef(self, call: Expr, primes: int = 0) -> str:
-        """A field at (x, t), such as P, goes without its arguments."""
+        """A field at (x, t), such as P, goes without its arguments, unless x is integrated."""
         arguments = ", ".join(tex(argument, inline=True) for argument in call.args)
         name = tex(sympy.Symbol(call.name)) + "'" * primes
-        return name if arguments == "x, t" else f"{name}({arguments})"
+        return name if arguments == "x, t" and not self._is_x_integrated else f"{name}({arguments})"
 
     def _print_Function(self, call: Expr) -> str:
         if isinstance(call, AppliedUndef):
             return self._print_AppliedUndef(call)
         return str(super()._print_Function(call))
+
+    def _print_Heaviside(self, step: Expr, exp: object = None) -> str:
+        return rf"\Theta({tex(step.args[0], inline=True)})"
 
     def _print_log(self, call: Expr) -> str:
         (argument,) = call.args
@@ -136,7 +144,10 @@ class _Printer(LatexPrinter):  # type: ignore[misc]  # SymPy ships no type infor
         for variable, low, high in integral.limits:
             signs = rf"\int_{{{tex(low, inline=True)}}}^{{{tex(high, inline=True)}}} {signs}"
             measures += rf"\, d{self._print(variable)}"
+        outside = self._is_x_integrated
+        self._is_x_integrated |= any(variable.name == "x" for variable in integral.variables)
         body = self._print(integral.function)
+        self._is_x_integrated = outside
         if integral.function.is_Add or is_negated(integral.function):
             body = _bracketed(body)
         return signs + ("" if integral.function == 1 else body) + measures
@@ -166,6 +177,8 @@ def _tail_order(factor: Expr) -> tuple[int, ...]:
     """Last comes whatever could seem to act on the next factor: an integral, ln, a bare P."""
     is_open_ended = factor.has(Integral, Sum), factor.is_Piecewise, factor.func == sympy.log
     arguments = len(factor.args) if isinstance(factor, AppliedUndef) else 0
+    if arguments > 1 and str(factor.args[-1]) != "t":  # a coefficient, and no field
+        arguments = -1
     return *is_open_ended, factor.is_Derivative, arguments, factor.has(Function), factor.is_Add
 
 
