@@ -49,9 +49,15 @@ def milestone_text(first_deal: float | None, moment: "Milestone") -> str:
 
 def colour_ups(levels: dict[float, int]) -> Field:
     """The level after which each chip leaves play."""
-    text = ", ".join(f"{chips_text(chip)}s after level {level}" for chip, level in levels.items())
+    moments = dict.fromkeys(levels.values())
+    text = "; ".join(f"{chips_leaving(levels, level)} after level {level}" for level in moments)
     rows = [{"chip": chip, "after_level": level} for chip, level in levels.items()]
     return Field("colour_ups", "colour up" if levels else None, rows, lambda _: text)
+
+
+def chips_leaving(levels: dict[float, int], level: int) -> str:
+    """The chips that leave after this level, such as "25s and 100s"; empty if none do."""
+    return " and ".join(f"{chips_text(chip)}s" for chip, after in levels.items() if after == level)
 
 
 def prospects(mine: "Outlook", result: "Forecast") -> Field:

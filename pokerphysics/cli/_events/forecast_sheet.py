@@ -5,7 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pokerphysics._support.postponed import postponed
-from pokerphysics.cli._events.forecast_report import chips_text, clock, milestone_text
+from pokerphysics.cli._events.forecast_report import (
+    chips_leaving,
+    chips_text,
+    clock,
+    milestone_text,
+)
 from pokerphysics.cli._shared.streams import harmless
 
 if TYPE_CHECKING:
@@ -95,8 +100,8 @@ def _rows(
         events = [f"break, {pause:.4g} minutes"] if pause else []
         if level == math.ceil(last_open):
             events.append("entry closes" if level == last_open else "entry has closed")
-        if leaving := [f"{chips_text(c)}s" for c, after in colour_ups.items() if after == level]:
-            events.append(f"colour up the {' and '.join(leaving)}")
+        if leaving := chips_leaving(colour_ups, level):
+            events.append(f"colour up the {leaving}")
         if events:
             text = " · ".join(event[0].upper() + event[1:] for event in events)
             rows.append({"starts": clock(first_deal, ends[index]), "text": text})

@@ -158,10 +158,11 @@ def _step_large_field(run: Run, end: float, rng: Generator) -> None:
     take_events(run, start, start + span / 2, rng)
     rate = variance_rate(run)
     tilt = _tilt(run, rate * span)
-    if rate:
+    if not rate:
+        _reweigh(run, tilt, 0.0, rate, span)
+    else:
         _draw_moves(run, rate * span, tilt, rng)
-    _reweigh(run, tilt, run.moves[0] if rate else 0.0, rate, span)
-    if rate:
+        _reweigh(run, tilt, run.moves[0], rate, span)
         for seat in range(now.left):
             run.stacks[seat] += run.moves[seat]
             run.ruins[seat] = start + span * run.ruins[seat]
