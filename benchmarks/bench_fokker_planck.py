@@ -37,9 +37,10 @@ def py_pde(*settings) -> Job:
 
 
 def ours(method: str, tolerance: float | None) -> Job:
+    from pokerphysics.solvers._fokker_planck.assembly import operator
+
     import pokerphysics as pp
     from benchmarks.fokker_planck_peers import ALL_IN_RATE, GROWTH_TIME, STACK, TIMES
-    from pokerphysics.solvers._fokker_planck.assembly import operator
 
     blinds = pp.ExponentialBlinds(1, GROWTH_TIME)
     tournament = pp.Tournament(10_000, STACK, blinds, sigma=1, all_in_rate=ALL_IN_RATE)

@@ -7,10 +7,9 @@ widths and steps were tuned for the least time at a given error.
 from itertools import pairwise
 
 import numpy as np
-from scipy.interpolate import CubicSpline
-
 from pokerphysics.solvers._fokker_planck.assembly import import_fipy
 from pokerphysics.solvers._kernels.cells import all_in_kernel_within
+from scipy.interpolate import CubicSpline
 
 STACK, GROWTH_TIME, ALL_IN_RATE = 100.0, 2000.0, 0.001
 TIMES = GROWTH_TIME * np.array([0.25, 0.5, 1, 2, 3])

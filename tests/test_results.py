@@ -35,6 +35,9 @@ def evolution():
 
 MAKERS = {
     "Evolution": evolution,
+    "GroupEvolution": lambda: pp.solve_fokker_planck(
+        pp.Tournament(9, 5, PLAIN.blinds, groups=[pp.Group("all", 1)]), [3], tol=1e-2
+    ).groups["all"],
     "Prospects": prospects,
     "ScalingLaw": pp.solve_scaling,
     "FixedPointSolution": lambda: solvers.iterate_scaling(points=1000, tol=1e-3),
@@ -70,7 +73,7 @@ MAKERS = {
     "RangeShape": lambda: holdem.range_shape("15%", "Kh9d5c"),
     "Texture": lambda: holdem.flop_texture("Kh9d5c"),
 }
-NOT_RESULTS = {"LateEntry", "FipyModel"}  # a term, and FiPy's own mutable objects
+NOT_RESULTS = {"FipyModel"}  # FiPy's own mutable objects
 CLASSES = {
     name: value
     for package in (games, holdem, pp.prizes, simulation, solvers)
@@ -160,7 +163,8 @@ def test_the_backward_equation_s_values_are_drawn_against_the_stack():
     solved = result("Prospects")
     curve, split = plots.stack_values(solved, PAYOUTS)[0].lines
     assert curve.get_ydata() == pytest.approx(solved.value(curve.get_xdata(), PAYOUTS))
-    assert split.get_xydata().tolist() == [[0, 0], [100, 100 * 100 / 800]]
+    end = curve.get_xdata()[-1]  # longer stacks are too large a part of so small a field
+    assert split.get_xydata() == pytest.approx(np.array([[0, 0], [end, end * 100 / 800]]))
     with pytest.raises(pp.InputError, match="needs payouts"):
         plots.stack_values(solved)
     with pytest.raises(pp.InputError, match="its own payouts"):

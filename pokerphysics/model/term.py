@@ -54,10 +54,6 @@ class Term:
         """The deals at which the term starts or stops."""
         return tuple(sorted({time for part in reduced(self) for time in part._breaks()}))
 
-    def arrivals(self, time: float, eliminations: float) -> float:
-        """The players that the term brings in per deal, when so many are knocked out per deal."""
-        return 0.0
-
     def _breaks(self) -> tuple[float, ...]:
         return ()
 

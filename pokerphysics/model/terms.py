@@ -147,10 +147,6 @@ class Rebuy(Term):
         """The chance that a player who is out at this deal returns."""
         return self.chance if time < self.until else 0.0
 
-    def arrivals(self, time: float, eliminations: float) -> float:
-        """The players who return per deal, when so many are knocked out per deal."""
-        return self.chance_at(time) * eliminations
-
     def parts(self) -> Sequence[Term]:
         """An entry of those who go out, each into their own group."""
         return [Entry(0.0, self.until, chance=self.chance)]
@@ -189,10 +185,6 @@ class LateEntry(Term):
     def rate_at(self, time: float) -> float:
         """The players who join per deal."""
         return self.players / (self.until - self.since) if self.since <= time < self.until else 0.0
-
-    def arrivals(self, time: float, eliminations: float) -> float:
-        """The same as `rate_at`: late entrants do not wait for a seat."""
-        return self.rate_at(time)
 
     def parts(self) -> Sequence[Term]:
         """An entry of new players, who join the groups in `who` in proportion to their shares."""

@@ -52,14 +52,13 @@ def stack_values(
 
 
 def _draw_prospects(prospects: "Prospects", payouts: ArrayLike | None, axes: _Axes) -> Axes:
-    course = prospects._course
-    field = course.problem
-    end = min(max(_MEAN_STACKS * field.chips / field.players, field.stacks.max()), field.chips)
-    stacks = np.linspace(0, end, 400)
-    values = prospects.value(stacks, payouts)
+    stacks, chips = prospects._span(_MEAN_STACKS, payouts)
+    end, values, chance = stacks[-1], prospects.value(stacks, payouts), prospects.win_chance
     (ax,) = panels(1, axes, size=(5.6, 4.2))
-    ax.plot(stacks, values, label=f"wins {100 * prospects.win_chance:g}% of duels")
-    pool, chips = np.sum(np.asarray(payouts, dtype=float)), field.chips_after(course.last.entries)
+    ax.plot(
+        stacks, values, label="any player" if chance is None else f"wins {100 * chance:g}% of duels"
+    )
+    pool = np.sum(np.asarray(payouts, dtype=float))
     _draw_chip_split(ax, end, pool / chips)
     return ax
 

@@ -1,10 +1,10 @@
-from ._fokker_planck.evolution import Evolution as Evolution
-from ._fokker_planck.fipy_model import FipyModel as FipyModel
-from ._fokker_planck.fipy_model import fipy_model as fipy_model
-from ._fokker_planck.prospects import Prospects as Prospects
-from ._fokker_planck.prospects import solve_backward as solve_backward
-from ._fokker_planck.solve import LateEntry as LateEntry
-from ._fokker_planck.solve import solve_fokker_planck as solve_fokker_planck
+from ._backward.prospects import Prospects as Prospects
+from ._backward.prospects import solve_backward as solve_backward
+from ._finite_volume.fipy_model import FipyModel as FipyModel
+from ._finite_volume.fipy_model import fipy_model as fipy_model
+from ._forward.evolution import Evolution as Evolution
+from ._forward.evolution import GroupEvolution as GroupEvolution
+from ._forward.solve import solve_fokker_planck as solve_fokker_planck
 from ._scaling.distribution import scaling_distribution as scaling_distribution
 from ._scaling.fixed_point import FixedPointSolution as FixedPointSolution
 from ._scaling.fixed_point import iterate_scaling as iterate_scaling

@@ -1,6 +1,5 @@
 """The checks themselves: a wrong step must never reach the page."""
 
-
 import numpy as np
 import pytest
 import sympy

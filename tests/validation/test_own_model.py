@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
+from pokerphysics.solvers._fokker_planck import finite_volume
 
 import pokerphysics as pp
-from pokerphysics.solvers._fokker_planck import finite_volume
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.validation._model import trial
 

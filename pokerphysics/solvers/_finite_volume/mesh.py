@@ -43,12 +43,16 @@ class Mesh:
     @classmethod
     def graded(cls, finest: float, core: float, extent: float, grading: float) -> Self:
         """The mesh with a first gap of `finest` and equal gaps to `core` that reaches `extent`."""
+        wall = _BLOCK * math.ceil(max(-math.log(finest), 0) / grading / _BLOCK)
+        return cls.reaching(extent, core - max(1 - finest, 0) / grading, wall, grading)
+
+    @classmethod
+    def reaching(cls, extent: float, core: float, wall: int, grading: float) -> Self:
+        """The mesh with this `wall` and at least this `core` whose tail just reaches `extent`."""
         folds = math.log1p(max(extent - core, 1) * grading)
         span = _BEND / 2 * (math.sqrt(1 + 4 * folds / _BEND) - 1)
-        wall = max(-math.log(finest), 0) / grading
-        core = max(core - max(1 - finest, 0) / grading, _BLOCK)
-        sizes = (_BLOCK * math.ceil(size / _BLOCK) for size in (core, span / grading + 2, wall))
-        return cls(next(sizes), next(sizes), next(sizes), grading)
+        even, tail = (_BLOCK * math.ceil(n / _BLOCK) for n in (max(core, 1), span / grading + 2))
+        return cls(even, tail, wall, grading)
 
     @property
     def size(self) -> int:
@@ -131,14 +135,14 @@ class Mesh:
         in_gap = np.asarray(np.append(False, steps).reshape(-1, _SCAN).any(axis=1))
         return np.asarray(np.append(False, in_gap | np.append(in_gap[1:], False)))
 
-    def means(self, function: Callable[[Array], Array]) -> Array:
+    def means(self, function: Callable[[Array], Array], may_step: bool = True) -> Array:
         """A function's value at each node after the first, but its mean beside a step.
 
         That keeps the second order wherever the step lies, and finds a band between two nodes.
         """
         inner = np.asarray(function(self.nodes[1:]), dtype=float)
         values = np.concatenate([inner[..., :1], inner], axis=-1)
-        if (nodes := np.flatnonzero(self.beside_steps(function))).size:
+        if may_step and (nodes := np.flatnonzero(self.beside_steps(function))).size:
             stacks = self.about(nodes, (np.arange(_SAMPLES) + 0.5) / _SAMPLES)
             samples = np.reshape(function(stacks.ravel()), (*inner.shape[:-1], *stacks.shape))
             values[..., nodes] = samples.mean(axis=-1)

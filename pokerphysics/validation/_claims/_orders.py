@@ -7,9 +7,7 @@ from numpy.typing import ArrayLike
 
 import pokerphysics as pp
 from pokerphysics.solvers import iterate_scaling
-from pokerphysics.solvers._fokker_planck import fixed
-from pokerphysics.solvers._fokker_planck.problem import checked_problem
-from pokerphysics.solvers._fokker_planck.stepping.step import State
+from pokerphysics.solvers._inspection import FixedMesh
 from pokerphysics.validation._claim import OURS, Measured, Topic
 from pokerphysics.validation._lab import Lab, tournament
 
@@ -18,13 +16,14 @@ topic = Topic("Orders of convergence")
 _ORDER = (0.1, "An observed order is within 0.1 of the true one on grids this fine.")
 _END = 400.0
 TOURNAMENT = tournament(10_000, 30, 500, sigma=1, all_in_rate=0.004)
-PROBLEM = checked_problem(TOURNAMENT, None, 0.0, 1e-6)
 
 
-def on_cells(cells_below_stack: int) -> State:
+def on_cells(cells_below_stack: int) -> FixedMesh:
     """The finite-volume solution at deal 400, with steps short enough not to matter."""
-    start = fixed.on_cells(PROBLEM, 48 * cells_below_stack, TOURNAMENT.stack / cells_below_stack)
-    return fixed.advance(PROBLEM, start, _END * np.linspace(0, 1, 61) ** 3)
+    start = FixedMesh.of(
+        TOURNAMENT, 0.0, 48 * cells_below_stack, TOURNAMENT.stack / cells_below_stack
+    )
+    return start.advanced(_END * np.linspace(0, 1, 61) ** 3)
 
 
 @topic.claim(
@@ -50,7 +49,7 @@ def _order_of_the_plain_iteration(lab: Lab) -> ArrayLike:
 def _order_in_space(_: Lab) -> Measured:
     exact = pp.solve_fokker_planck(TOURNAMENT, _END, method="spectral", tol=1e-7).players_left[0]
     state = on_cells(48)
-    fine, coarse = np.abs(fixed.before_extrapolation(state) / exact - 1)
+    fine, coarse = (abs(above[0] / exact - 1) for above in state.above)
     note = f"The finer mesh's error is {fine:.0e}, and {abs(state.players / exact - 1):.0e} after."
     return Measured(math.log2(coarse / fine), note=note)
 
@@ -65,8 +64,7 @@ def _order_in_space(_: Lab) -> Measured:
 def _order_in_time(_: Lab) -> Measured:
     start = on_cells(16)
     coarse, fine, exact = (
-        fixed.advance(PROBLEM, start, np.linspace(_END, 600, steps + 1)).players
-        for steps in (16, 32, 256)
+        start.advanced(np.linspace(_END, 600, steps + 1)).players for steps in (16, 32, 256)
     )
     note = f"With 32 steps the error is {abs(fine / exact - 1):.0e}."
     return Measured(math.log2((coarse - exact) / (fine - exact)), note=note)

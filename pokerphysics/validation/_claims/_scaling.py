@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 import pokerphysics as pp
 from pokerphysics import formulas
-from pokerphysics.solvers._kernels.cells import all_in_kernel
+from pokerphysics.solvers import _inspection
 from pokerphysics.validation._claim import Topic
 from pokerphysics.validation._claims._reasons import EXACT, ROUNDING, SETTLED, WHOLE_PERCENT
 from pokerphysics.validation._lab import GROWTH_TIME, PAPER, Lab
@@ -137,9 +137,11 @@ def _share_below_twice_the_mean(lab: Lab) -> ArrayLike:
     within=ROUNDING,
 )
 def _three_quarters_survive(lab: Lab) -> ArrayLike:
-    before = np.random.default_rng(lab.seed).random(500)
-    after, stacks = all_in_kernel(before), np.arange(1000) + 0.5
-    return [after.sum() / before.sum(), after @ stacks / (before @ stacks[:500])]
+    before = np.pad(np.random.default_rng(lab.seed).random(499), (1, 500))
+    after, stacks = _inspection.all_in_kernel(before), np.arange(1000)
+    # Of two stacks on one node, one is a little longer, and is not out though it lands on zero.
+    left = after.sum() + before @ before / before.sum() / 4
+    return [left / before.sum(), after @ stacks / (before @ stacks)]
 
 
 @topic.claim(

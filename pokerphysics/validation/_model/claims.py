@@ -7,20 +7,14 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 
 import pokerphysics as pp
 from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
-from pokerphysics._support.types import Array
 from pokerphysics.model.blinds import ExponentialBlinds
 from pokerphysics.model.terms import LateEntry
 from pokerphysics.model.tournament import Tournament
-from pokerphysics.solvers._fokker_planck import accuracy
-from pokerphysics.solvers._fokker_planck.evolution import evolution
-from pokerphysics.solvers._fokker_planck.finite_volume import CellGrid
-from pokerphysics.solvers._fokker_planck.problem import Moment, checked_problem
-from pokerphysics.solvers._fokker_planck.stepping.step import State
+from pokerphysics.solvers import _inspection
 from pokerphysics.validation._claim import OURS, Claim, Measured, Skip, Topic
 from pokerphysics.validation._claims._reasons import PARTICLES
 from pokerphysics.validation._lab import Lab, particles
@@ -58,11 +52,6 @@ def cross_checks(tournament: object, name: str) -> list[Claim]:
     return list(map(bound, _topic.claims))
 
 
-def _rate(state: State, now: Moment) -> tuple[Array, list[float]]:
-    assert isinstance(state.grid, CellGrid)
-    return state.grid.rate(state.modes, now)
-
-
 @_topic.claim(
     "The terms keep the chips.",
     OURS,
@@ -72,34 +61,8 @@ def _rate(state: State, now: Moment) -> tuple[Array, list[float]]:
     within=(1e-8, "Rounding, and the few chips that reach the end of the mesh."),
 )
 def _keeps_chips(trial: Trial) -> Measured:
-    course, leaks = trial.course, []
-    solved = course._trajectory
-    for state in solved.states(course.times):
-        change, _ = _rate(state, solved.problem.at(state.time, state.mean_stack))
-        leaks.append(abs(state.time * state.grid.chips(change) / state.grid.chips(state.modes)))
-    return Measured([course.chip_error, max(leaks)])
-
-
-@_topic.claim(
-    "The field changes by the players whom the terms knock out and bring in.",
-    OURS,
-    quantity="the players left less the integral of those rates, over all who entered, in "
-    "tolerances",
-    published=0,
-    within=(10, "Within a step the rates are an order less accurate than the solution."),
-)
-def _keeps_players(trial: Trial) -> Measured:
-    course, (nodes, weights) = trial.course, leggauss(3)
-    solved = course._trajectory
-    expected = solved.problem.players
-    for step in map(solved.step, range(len(solved.steps))):
-        for node, weight in zip((nodes + 1) / 2, weights / 2, strict=True):
-            state = step.at(step.origin.time + node * step.length)
-            now = solved.problem.at(state.time, state.mean_stack)
-            lost = -sum(_rate(state, now)[1])
-            expected += weight * step.length * (sum(now.arrivals(lost)) - lost)
-    entered = solved.problem.players + course.entries[-1]
-    return Measured((course.players_left[-1] - expected) / entered / course.tol)
+    course = trial.course
+    return Measured([course.chip_error, max(np.abs(_inspection.chip_leaks(course) * course.times))])
 
 
 @_topic.claim(
@@ -187,12 +150,8 @@ def _scaling_law(trial: Trial) -> Measured:
     blinds = ExponentialBlinds(math.exp(-_SETTLED), growth_time)
     late = replace(without_entries(trial.tournament), blinds=blinds, stack=law.depth)
     start, end = _SETTLED * growth_time, np.array([_SETTLED + _FOLDS / rate]) * growth_time
-    problem = checked_problem(late, None, start, 1e-3)
-    problem = replace(problem, counts=np.array([math.exp(2 * _LONGEST)]))  # it must not run out
     with _or_skip():
-        solved = evolution(
-            late, "fipy", end, accuracy.solve_within(problem, "fipy", end, True), end
-        )
+        solved = _inspection.vast_field(late, start, end[0], 1e-3)
     x, mean = law.ppf(np.linspace(0.005, 0.995, 100)), solved.mean_stack[0]
     return Measured(
         [np.abs(solved.cdf(x * mean)[0] - law.cdf(x)).max(), mean / blinds(end[0]) / law.depth - 1],

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +11,7 @@ from pokerphysics import formulas
 from pokerphysics._support.types import Array
 from pokerphysics.model.terms import Drift, Duel, SmallPots
 from pokerphysics.model.tournament import Tournament
-from pokerphysics.solvers._fokker_planck import fixed
-from pokerphysics.solvers._fokker_planck.finite_volume import CellGrid
-from pokerphysics.solvers._fokker_planck.problem import Problem, checked_problem
-from pokerphysics.solvers._fokker_planck.scales import strength
-from pokerphysics.solvers._fokker_planck.stepping.step import State
+from pokerphysics.solvers._inspection import FixedMesh, breaks, strength_at
 from pokerphysics.validation._model.trial import without_entries
 
 _EXTENT = 24  # of the meshes, in mean stacks
@@ -32,27 +28,28 @@ _WAY = np.linspace(0, 1, 8 * _EXTENT * _CELLS + 1)[1::2]  # the centres of the f
 class Window:
     """A smooth field, Wigner's with this `mean`, under a model's moving terms for some deals."""
 
-    problem: Problem
+    tournament: Tournament
+    start: float
     mean: float
     end: float
 
     @classmethod
     def at(cls, tournament: Tournament, time: float, mean: float) -> "Window":
         """A window that opens by `time`, and in which no level ends."""
-        problem = checked_problem(without_entries(tournament), None, 0.0, math.nan)
-        level = max([0.0, *(deal for deal in problem.breaks if deal <= time)])
-        last = next(deal for deal in problem.breaks if deal > time)
-        now = strength(problem.at(time, mean), mean)
+        tournament = without_entries(tournament)
+        level = max([0.0, *(deal for deal in breaks(tournament) if deal <= time)])
+        last = next(deal for deal in breaks(tournament) if deal > time)
+        now = strength_at(tournament, time, mean)
         if now.duels:
             mean = min(mean, _LAYERS * math.sqrt(now.diffusivity / now.duels))
         if now.speed:
             mean = min(mean, _LAYERS * now.diffusivity / now.speed)
-        span = _SPAN / strength(problem.at(time, mean), mean).pace(mean)
+        span = _SPAN / strength_at(tournament, time, mean).pace(mean)
         start = max(level, min(time, last - span))
         most = _MOST_RISE * tournament.blind_at(start)
         while tournament.blind_at(math.nextafter(end := min(start + span, last), 0)) > most:
             span /= 2
-        return cls(replace(problem, start=start, stacks=np.array([mean])), mean, end)
+        return cls(tournament, start, mean, end)
 
     def in_space(self) -> tuple[float, float]:
         """The gaps between a mesh and one twice as coarse, for two meshes, the coarser first."""
@@ -64,10 +61,10 @@ class Window:
 
     def in_time(self) -> tuple[float, float]:
         """The gaps between the solutions with 8 and 16 steps, and between those with 16 and 32."""
-        middle = (self.problem.start + self.end) / 2
+        middle = (self.start + self.end) / 2
         start = self._advanced(2 * _CELLS, middle, _STEPS)
         shares = [
-            _above(fixed.advance(self.problem, start, np.linspace(middle, self.end, steps + 1)))[0]
+            _above(start.advanced(np.linspace(middle, self.end, steps + 1)))[0]
             for steps in (_STEPS, 2 * _STEPS, 4 * _STEPS)
         ]
         coarse, fine = np.abs(np.diff(shares, axis=0)).sum(axis=1) / (2 * _CELLS)
@@ -77,22 +74,21 @@ class Window:
         """The coefficients that have a step, a kink or an infinite slope in this window."""
         return [name for name, values in self._coefficients() if _is_rough(values)]
 
-    def _advanced(self, cells: int, end: float, steps: int) -> State:
+    def _advanced(self, cells: int, end: float, steps: int) -> FixedMesh:
         """The field at `end`. The steps start short, as the layer at zero has yet to form."""
-        problem = self.problem
-        state = fixed.on_cells(problem, _EXTENT * cells, self.mean / cells)
-        assert isinstance(state.grid, CellGrid)
-        counts = [
-            problem.players
-            * np.diff(formulas.wigner_cdf(layer.mesh.faces * layer.width / self.mean))
-            for layer in state.grid.layers
-        ]
-        times = problem.start + (end - problem.start) * np.linspace(0, 1, steps + 1) ** 2
-        return fixed.advance(problem, replace(state, modes=state.grid.to_modes(counts)), times)
+        mean = self.mean
+        first = FixedMesh.of(
+            self.tournament,
+            self.start,
+            _EXTENT * cells,
+            mean / cells,
+            lambda x: np.asarray(formulas.wigner_pdf(x / mean)) / mean,
+        )
+        return first.advanced(self.start + (end - self.start) * np.linspace(0, 1, steps + 1) ** 2)
 
     def _coefficients(self) -> Iterator[tuple[str, ArrayLike]]:
         """Each coefficient across the finest mesh, or through the window."""
-        tournament, start = self.problem.tournament, self.problem.start
+        tournament, start = self.tournament, self.start
         depth = self.mean / tournament.blind_at(start)
         stacks, times = _EXTENT * depth * _WAY, start + (self.end - start) * _WAY
         for term in tournament.terms:
@@ -109,10 +105,9 @@ class Window:
         yield "all_in_rate", list(map(tournament.all_in_rate_at, times, depths))
 
 
-def _above(state: State) -> list[Array]:
-    """The share of the field above each face, on the fine mesh and on the coarse one."""
-    assert isinstance(state.grid, CellGrid)
-    return [each[::-1].cumsum()[::-1] / state.players for each in state.grid.to_counts(state.modes)]
+def _above(field: FixedMesh) -> list[Array]:
+    """The share of the field above each node, on the fine mesh and on the coarse one."""
+    return [each / field.players for each in field.above]
 
 
 def _is_rough(samples: ArrayLike) -> bool:

@@ -1,6 +1,5 @@
 """What the cross-checks of one tournament share: the deals to look at, and the solution there."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,11 +10,7 @@ from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
 from pokerphysics.model.terms import LateEntry
 from pokerphysics.model.tournament import Tournament
-from pokerphysics.solvers import Evolution
-from pokerphysics.solvers._fokker_planck import finite_volume
-from pokerphysics.solvers._fokker_planck.problem import checked_problem
-from pokerphysics.solvers._fokker_planck.scales import strength
-from pokerphysics.solvers._fokker_planck.stepping.march import initial_state, march
+from pokerphysics.solvers import Evolution, _inspection
 
 _PEAK = 2000  # players at once: the mean field is then off by about one in the 500 that are left
 _FEWEST_STARTERS = 20
@@ -68,17 +63,14 @@ def _resized(tournament: Tournament, starters: int) -> Tournament:
 
 def _scout(tournament: Tournament) -> tuple[Array, float]:
     """By a rough solve: deals between which as much happens, and the peak field per starter."""
-    problem = checked_problem(_resized(tournament, _PEAK), None, 0.0, _ROUGH)
-    times, turnovers, peak = [0.0], [0.0], problem.players
-    for step, state in march(problem, initial_state(problem, finite_volume.start), math.inf):
-        is_over = state.players < _LAST_SHARE * peak
-        end = step.time_at(_LAST_SHARE * peak) if is_over else state.time
-        mean = (step.origin.mean_stack + state.mean_stack) / 2
-        pace = strength(problem.at((times[-1] + end) / 2, mean), mean).pace(mean)
-        turnovers.append(turnovers[-1] + pace * (end - times[-1]))
+    times, turnovers, peak = [0.0], [0.0], float(_PEAK)
+    for stride in _inspection.strides(_resized(tournament, _PEAK), _ROUGH):
+        is_over = stride.players < _LAST_SHARE * peak
+        end = stride.time_at(_LAST_SHARE * peak) if is_over else stride.end
+        turnovers.append(turnovers[-1] + stride.pace * (end - times[-1]))
         times.append(end)
-        peak = max(peak, state.players)
+        peak = max(peak, stride.players)
         if is_over or turnovers[-1] > _MOST_TURNOVERS:
             break
     marks = min(turnovers[-1], _MOST_TURNOVERS) * np.arange(1, _TIMES + 1) / _TIMES
-    return np.interp(marks, turnovers, times), peak / problem.players
+    return np.interp(marks, turnovers, times), peak / _PEAK

@@ -182,8 +182,8 @@ def test_profiles_that_were_not_kept_are_made_again(monkeypatch):
     tournament, times = model(pp.Drift(np.tanh)), [300, 0, 20, 150]
     kept = pickle.loads(pickle.dumps(pp.solve_fokker_planck(tournament, times, tol=1e-2)))
     leader = kept.leader
-    monkeypatch.setattr("pokerphysics.solvers._fokker_planck.trajectory._KEPT_MODES", 0)
-    monkeypatch.setattr("pokerphysics.solvers._fokker_planck.evolution._KEPT_POINTS", 0)
+    monkeypatch.setattr("pokerphysics.solvers._forward.trajectory._KEPT_MODES", 0)
+    monkeypatch.setattr("pokerphysics.solvers._forward.profile._KEPT_POINTS", 0)
     assert pp.solve_fokker_planck(tournament, times, tol=1e-2).leader.tolist() == leader.tolist()
 
 

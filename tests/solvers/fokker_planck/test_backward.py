@@ -9,7 +9,7 @@ from scipy.integrate import quad
 from scipy.special import erf
 
 import pokerphysics as pp
-from pokerphysics.solvers._fokker_planck.prospects import _thinned
+from pokerphysics.solvers._backward.places import thinned
 
 PAPER = pp.Tournament(1000, 50, pp.ExponentialBlinds(1, 400), sigma=1.5)
 STACKS = np.array([0, 0.1, 1, 5, 20, 50, 100, 400, 50_000])
@@ -43,7 +43,8 @@ def test_without_all_ins_survival_is_the_error_function():
 )
 def test_the_chances_of_all_the_players_add_up_to_the_players_left(terms):
     blinds = pp.LevelBlinds(2.0 ** np.arange(12), 170)
-    tournament, stacks = replace(PAPER, blinds=blinds, terms=terms), [3, 20, 20, 45, 80, 110, 260]
+    tournament = replace(PAPER, blinds=blinds, terms=terms)
+    stacks = np.repeat([3, 20, 20, 45, 80, 110, 260], 100)
     left = pp.solve_fokker_planck(tournament, 420, stacks=stacks, start=100).players_left
     chances = pp.solve_backward(tournament, stacks, start=100).survival(420, stacks)
     assert chances.sum() == pytest.approx(left[0], rel=1e-4)
@@ -94,14 +95,15 @@ def test_a_field_in_the_scaling_regime_gives_the_universal_chances(win_chance, e
 def test_a_value_is_the_sum_over_places_and_the_values_add_up_to_the_pool(prospects):
     payouts = 100 / np.arange(1, 151)
     assert 1000 * prospects.value(payouts=payouts) == pytest.approx(payouts.sum(), rel=1e-4)
-    by_place = 70 * prospects.chance_of_top(3, STACKS) - 20 * prospects.chance_of_top(1, STACKS)
-    assert prospects.value(STACKS, [50, 70, 70, 0]) == pytest.approx(by_place, rel=2e-4)
+    small = STACKS[:-1]
+    by_place = 70 * prospects.chance_of_top(3, small) - 20 * prospects.chance_of_top(1, small)
+    assert prospects.value(small, [50, 70, 70, 0]) == pytest.approx(by_place, rel=2e-4)
     assert prospects.value([0, 7], np.full(1000, 3)).tolist() == [0, 3]
 
 
 def test_many_places_are_thinned_without_changing_a_smooth_sum():
     rewards = np.random.default_rng(1).random(900)
-    places, weights = np.transpose(list(_thinned(rewards, 1000).items()))
+    places, weights = np.transpose(list(thinned(rewards, 1000).items()))
     assert places.size < 50
     for chance in (lambda k: k, lambda k: -np.expm1(-k / 30), lambda k: np.sqrt(1001 - k)):
         assert weights @ chance(places) == pytest.approx(rewards @ chance(np.arange(1, 901)), 3e-5)

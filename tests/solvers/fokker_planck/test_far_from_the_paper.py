@@ -6,7 +6,6 @@ import pytest
 import pokerphysics as pp
 
 BLINDS = pp.ExponentialBlinds(1, 400)
-pytestmark = pytest.mark.xfail(strict=True, reason="the solver is tuned to the paper's model")
 
 
 def walk(sigma, function):

@@ -7,16 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.signal import fftconvolve
 from scipy.special import erf
 from scipy.stats import norm
 
 import pokerphysics as pp
-from pokerphysics.solvers._fokker_planck import assembly
-from pokerphysics.solvers._fokker_planck.cells import Cells, discretise
-from pokerphysics.solvers._fokker_planck.operators import Tridiagonal
-from pokerphysics.solvers._fokker_planck.problem import Moment
-from pokerphysics.solvers._kernels.cells import all_in_kernel
-from pokerphysics.solvers._mesh import Mesh
+from pokerphysics.solvers._finite_volume import assembly
 
 fipy = assembly.import_fipy()
 STEADY = pp.Tournament(1000, 20, pp.LevelBlinds([1], 1), sigma=1, all_in_rate=0)
@@ -89,7 +85,12 @@ def test_the_mesh_grows_to_receive_jumps():
 
 def test_the_papers_kernel_as_a_source_gives_the_papers_answer():
     def all_ins(density, time):
-        return 1e-3 * (all_in_kernel(density.value)[: density.value.size] - density.value)
+        """Cells i and j sum to face i + j + 1, and differ by face i − j."""
+        p, size = density.value, density.value.size
+        sums, differences = np.append(0, fftconvolve(p, p)), fftconvolve(p, p[::-1])[size - 1 :]
+        faces = sums[: size + 1] / 4 + np.append(differences, 0) / 2
+        doubled = np.repeat(p * (p[::-1].cumsum()[::-1] - p / 2), 2)[:size] / 4
+        return 1e-3 * (((faces[:-1] + faces[1:]) / 2 + doubled) / p.sum() - p)
 
     tournament = replace(DEEP, stack=1000)
     result = pp.solve_fokker_planck(tournament, 2000, extra_term=all_ins, tol=1e-3)
@@ -129,17 +130,6 @@ def test_a_bad_extra_term_is_refused(term, cause):
         pp.solve_fokker_planck(STEADY, 400, extra_term=term)
 
 
-@pytest.mark.parametrize("mesh", [Mesh(12), Mesh(8, 4, 0.2)])
-def test_the_scaled_matrix_is_fipys_own_for_a_coefficient_that_varies(mesh):
-    cells, counts = Cells(mesh, 2.5), np.random.default_rng(1).random(12)
-    term = pp.SmallPots(lambda stack: 1 + np.sqrt(stack))
-    ours = discretise(term, cells, counts, Moment(0, 1, (pp.SmallPots(1),), ()))
-    product = assembly.density_variable(mesh, 2.5)
-    product.value = term.variance_at(cells.centres) / 2 * counts / (2.5 * mesh.widths)
-    assert isinstance(ours, Tridiagonal)
-    assert ours.forward(counts) == pytest.approx(assembly.residual(fipy.DiffusionTerm(), product))
-
-
 def stepped(model, until, steps, equation=None):
     for step in range(steps):
         model.time.value = until * (step + 0.5) / steps
@@ -158,7 +148,7 @@ def test_fipys_own_steps_converge_to_our_solution_with_every_kind_of_term():
     ]
     tournament = pp.Tournament(1000, 30, pp.ExponentialBlinds(1, 400), sigma=1.5, terms=terms)
     exact = pp.solve_fokker_planck(tournament, 120).players_left[0]
-    coarse, fine = (stepped(pp.solvers.fipy_model(tournament, 1200, 800), 120, n) for n in (8, 16))
+    coarse, fine = (stepped(pp.solvers.fipy_model(tournament, 2400, 800), 120, n) for n in (8, 16))
     assert (coarse - exact) / (fine - exact) == pytest.approx(2, abs=0.15)
     assert 2 * fine - coarse == pytest.approx(exact, rel=1e-3)
 

@@ -6,9 +6,8 @@ import pytest
 from scipy.special import erf
 
 import pokerphysics as pp
-from pokerphysics import formulas
-from pokerphysics.solvers import LateEntry
-from pokerphysics.solvers._fokker_planck.assembly import import_fipy
+from pokerphysics import LateEntry, formulas
+from pokerphysics.solvers._finite_volume.assembly import import_fipy
 
 
 @pytest.mark.parametrize(("stack", "growth_time"), [(2, 2000), (100, 5), (100, 1e6), (2, 5)])

@@ -12,7 +12,7 @@ from scipy.special import erf, erfinv
 from scipy.stats import norm
 
 import pokerphysics as pp
-from pokerphysics.solvers import LateEntry
+from pokerphysics import LateEntry
 
 LEVELS = pp.LevelBlinds([1, 2, 3, 8, 6], deals=[300, 100, 200, 50, 10])
 NO_ALL_INS = pp.Tournament(1000, 50, pp.ExponentialBlinds(1, 500), sigma=1, all_in_rate=0)

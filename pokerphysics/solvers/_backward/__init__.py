@@ -1,0 +1,1 @@
+"""The backward equation: the prospects of one player against that field."""

@@ -1,0 +1,221 @@
+"""The primitives bound to one mesh: a tridiagonal matrix, and a set of jumps for each encounter."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from pokerphysics._support.types import Array
+from pokerphysics.model.groups import Group
+from pokerphysics.model.primitives import Encounter, is_the_papers, stakes
+from pokerphysics.solvers._finite_volume import assembly
+from pokerphysics.solvers._finite_volume.cells import Cells
+from pokerphysics.solvers._finite_volume.convolution import Convolution
+from pokerphysics.solvers._finite_volume.jumps import Jumps, JumpTable, roles
+from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._problem.rules import Moment, Rules
+from pokerphysics.solvers._problem.strength import is_scale_free, local_coefficients
+from pokerphysics.solvers._timestepping import tridiagonal
+
+_KEPT = 4  # bindings of each kind: those of two meshes, and of the two before them
+_LEAST_VARIANCE = 1e-200  # so that it has a reciprocal
+
+_Bound = TypeVar("_Bound")
+
+
+class Equation:
+    """The rules that move stacks, on these `cells` at one moment.
+
+    `counts` holds the players of each group at the nodes. Given a `player`, the encounters are
+    bound for that player alone, as the backward equation needs them.
+    """
+
+    def __init__(
+        self, rules: Rules, cells: Cells, now: Moment, player: Group | None = None
+    ) -> None:
+        self._rules, self._cells, self._now, self._player = rules, cells, now, player
+        self._unit = cells.unit(now.blind)
+
+    def forward(self, counts: Array) -> tuple[Array, Array]:
+        """The change per deal at each node, and the flows of the diffusions and the encounters."""
+        rules, local = self._rules, self._local
+        change = tridiagonal.times(local.bands(counts), counts)
+        flows = np.zeros((rules.meetings.stop, len(counts)))
+        if self._jumps:
+            meetings, knockouts = self.meetings(counts)
+            change += meetings
+            flows[rules.meetings] = -knockouts
+        if rules.has_pots:
+            flows[rules.walks] = -local.shares * (change[:, 0] + flows.sum(axis=0))
+        else:
+            flows[rules.meetings] -= (change[:, 0] + flows.sum(axis=0)) * self._meeting_shares(
+                flows
+            )
+        change[:, 0] = 0
+        return change, flows
+
+    def meetings(self, counts: Array) -> tuple[Array, Array]:
+        """The change from the encounters alone, and the players whom each knocks out."""
+        change, field = np.zeros(counts.shape), counts / counts.sum()
+        knockouts = np.zeros((len(self._now.rates), len(counts)))
+        for row, factor, jumps in self._jumps:
+            moved, out = jumps.forward(counts, field)
+            change += factor * moved
+            knockouts[row] = factor * out
+        return change, knockouts
+
+    def backward(self, values: Array, counts: Array) -> Array:
+        """The player's expected change per deal in `values`, which are 0 for one who is out."""
+        bands, field = self._local.bands(counts)[:, self._row], counts / counts.sum()
+        change = tridiagonal.times(tridiagonal.transposed(bands), values)
+        for _, factor, jumps in self._jumps:
+            change += factor * jumps.backward(values, field)[0]
+        change[0] = 0
+        return change
+
+    def stiff_bands(self, counts: Array) -> Array:
+        """The local terms, and a diffusion that stands in for the encounters' short jumps."""
+        field, bands = counts / counts.sum(), self._local.bands(counts)
+        bands = bands.copy() if self._player is None else bands[:, self._row, None].copy()
+        variance = sum(factor * jumps.short_variance(field) for _, factor, jumps in self._jumps)
+        if isinstance(variance, np.ndarray):
+            bands += assembly.bands(*_walk(self._cells.mesh, np.maximum(variance, 0) / 2))
+        bands[0, :, 1] = 0  # those who go out are not kept
+        return bands
+
+    def _meeting_shares(self, flows: Array) -> Array:
+        weights = np.abs(flows[self._rules.meetings]) + self._rules.sinks[self._rules.meetings]
+        return np.asarray(weights / weights.sum(axis=0))
+
+    @property
+    def _row(self) -> int:
+        assert self._player is not None
+        return [group.name for group in self._rules.groups].index(self._player.name)
+
+    @cached_property
+    def _local(self) -> "_Local":
+        rules, cells, factors = self._rules, self._cells, self._now.variances
+        key = cells.mesh, self._unit, factors, rules.growth if cells.in_blinds else 0.0
+        return remembered(rules, "local", key, lambda: _Local(rules, *key))
+
+    @cached_property
+    def _jumps(self) -> list[tuple[int, float, Jumps]]:
+        rules, mesh, unit = self._rules, self._cells.mesh, self._unit
+        return [
+            (row, factor, bound_jumps(rules, row, mesh, unit, self._player))
+            for row, factor in enumerate(self._now.rates)
+            if factor and rules.encounters[row].rate
+        ]
+
+
+def bound_jumps(rules: Rules, row: int, mesh: Mesh, unit: float, player: Group | None) -> Jumps:
+    """One of the encounters on a mesh whose unit is so many blinds, bound once for each."""
+    encounter = rules.encounters[row]
+    if (key := ("scale-free", row)) not in rules.memory:
+        is_duel = stakes(encounter) is not None
+        rules.memory[key] = not callable(encounter.rate) if is_duel else is_scale_free(encounter)
+    seen = mesh, None if rules.memory[key] else unit, player
+    return remembered(rules, row, seen, lambda: _bind(rules, encounter, mesh, unit, player))
+
+
+def needs_table(encounter: Encounter, has_wall: bool) -> bool:
+    """Whether no fast path can stand in for the encounter's table of jumps."""
+    return bool(encounter.rate) and (has_wall or stakes(encounter) is None)
+
+
+def takes_fft(rules: Rules, encounter: Encounter) -> bool:
+    """Whether the FFT can stand in for it in the forward equation, on an even mesh."""
+    return is_the_papers(encounter) and len(rules.groups) == 1
+
+
+def _bind(
+    rules: Rules, encounter: Encounter, mesh: Mesh, unit: float, player: Group | None
+) -> Jumps:
+    factors = roles(encounter, rules.groups if player is None else [player], rules.groups)
+    outcomes, rate = stakes(encounter), encounter.rate
+    if outcomes is None or needs_table(encounter, mesh.wall > 0):
+        return JumpTable(encounter, mesh, unit, factors, has_ties=not rules.has_pots)
+    if takes_fft(rules, encounter) and mesh.is_even and player is None and not callable(rate):
+        return Convolution(2 * rate)
+    from pokerphysics.solvers._finite_volume.stakes import Stakes  # the paper's needs no Numba
+
+    if not callable(rate):
+        return Stakes(outcomes, mesh, rate, factors)
+    rates = mesh.means(lambda x: np.asarray(rate(x * unit, x * unit)), rules.has_pots)
+    return Stakes(outcomes, mesh, rates, factors)
+
+
+def remembered(rules: Rules, kind: object, key: object, make: Callable[[], _Bound]) -> _Bound:
+    """What `make` returns, kept for the last few keys of each kind."""
+    kept: dict[object, _Bound] = rules.memory.setdefault(("bound", kind), {})
+    kept[key] = found = kept.pop(key) if key in kept else make()
+    if len(kept) > _KEPT:
+        del kept[next(iter(kept))]
+    return found
+
+
+class _Local:
+    """All the diffusions, on a mesh that grows at the rate `growth`.
+
+    Attributes
+    ----------
+    shares
+        Each diffusion's share of each group's variance at zero, and so of those blinded out.
+    """
+
+    def __init__(
+        self, rules: Rules, mesh: Mesh, unit: float, factors: tuple[float, ...], growth: float
+    ) -> None:
+        self._mesh, self._sinking = mesh, growth * mesh.nodes
+        variance, self._velocity = coefficients(rules, mesh, unit, factors)
+        self._diffusivity = variance / (2 * unit * unit)
+        self._velocity /= unit
+        at_zero = local_coefficients(rules, mesh.nodes[1:2] * unit / 2)[0][..., 0]
+        at_zero = at_zero * np.array(factors)[:, None] + rules.sinks[rules.walks]
+        self.shares = at_zero / at_zero.sum(axis=0) if rules.has_pots else at_zero
+        self._steady = None if self._velocity.any() else self._bands(self._velocity)
+
+    def bands(self, counts: Array) -> Array:
+        """The matrix of each group, in a field that pays for the drifts."""
+        if self._steady is not None:
+            return self._steady
+        moving = counts[:, :-1]
+        return self._bands(self._velocity - (moving * self._velocity[:, :-1]).sum() / moving.sum())
+
+    def _bands(self, velocity: Array) -> Array:
+        mesh = self._mesh
+        flow = (velocity - self._sinking) / (2 * mesh.volumes)
+        # Central differences let a ripple from node to node grow at up to |v|/x. Where small pots
+        # are too weak to damp it, add the diffusion that does. That is of second order.
+        needed = np.abs(flow) * mesh.volumes**3 / np.maximum(mesh.nodes, mesh.nodes[1])
+        down, up = _walk(mesh, np.maximum(self._diffusivity, needed))
+        down[:, 1:-1] -= flow[:, 1:-1]
+        up[:, 1:-1] += flow[:, 1:-1]
+        down[:, -1] = self._sinking[-1] / mesh.gaps[0, -1]
+        return assembly.bands(down, up)
+
+
+def coefficients(
+    rules: Rules, mesh: Mesh, unit: float, factors: tuple[float, ...]
+) -> tuple[Array, Array]:
+    """The whole variance and the whole velocity of each group at each node, in blinds.
+
+    Across a step in σ it is σ²P that is smooth, so the mean there is that of 1/σ².
+    """
+
+    def both(nodes: Array) -> Array:
+        variances, velocity = local_coefficients(rules, nodes * unit)
+        variance = np.maximum(np.tensordot(factors, variances, 1), _LEAST_VARIANCE)
+        return np.array([1 / variance, velocity])
+
+    is_varied = any(callable(part.variance) or callable(part.velocity) for part in rules.diffusions)
+    inverse, velocity = mesh.means(both, is_varied)
+    return 1 / inverse, velocity
+
+
+def _walk(mesh: Mesh, diffusivity: Array) -> Array:
+    """The rates of a step down and of a step up. Nobody leaves the first node or the last."""
+    rates = diffusivity / (mesh.volumes * mesh.gaps[:, None])
+    rates[..., 0] = rates[..., -1] = 0
+    return np.asarray(rates)

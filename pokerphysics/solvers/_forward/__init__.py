@@ -1,0 +1,1 @@
+"""The forward equation: the course of the whole field."""

@@ -1,1 +1,0 @@
-"""Each discretisation of a duel."""

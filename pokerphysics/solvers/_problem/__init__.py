@@ -1,0 +1,1 @@
+"""What both methods rest on: the problem, the lengths in its solution, and its state."""

@@ -1,0 +1,90 @@
+"""What the steps in time need from a discretisation in space.
+
+The solution is an array of modes, with a row for each group of players.
+"""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from pokerphysics import formulas
+from pokerphysics._support.types import Array
+from pokerphysics.solvers._problem.rules import Moment
+from pokerphysics.solvers._problem.scales import Scales
+
+
+class Survey(NamedTuple):
+    """For each group, the players with more than `stacks` chips and their density, from zero up.
+
+    If `density` is None, the players hold exactly these stacks.
+    """
+
+    stacks: Array
+    above: Array
+    density: Array | None
+
+
+class Grid(ABC):
+    """A finite set of modes whose weights stand for P.
+
+    Attributes
+    ----------
+    players, chips
+        The players and the chips in each mode.
+    """
+
+    players: Array
+    chips: Array
+
+    def balanced(self, modes: Array, chips: float) -> Array:
+        """The modes, made to hold `chips` by a grid that does not conserve them by construction."""
+        return modes
+
+    def overflowed(self, modes: Array, chips: float) -> bool:
+        """Whether a step to these modes, which should hold `chips`, took players to the far end."""
+        return False
+
+    @property
+    @abstractmethod
+    def entrant(self) -> Array:
+        """The modes of one player with the starting stack."""
+
+    @abstractmethod
+    def norm(self, modes: Array) -> Array:
+        """For each group, the root of the integral over x of (∫ₓ P)²."""
+
+    @abstractmethod
+    def survey(self, modes: Array) -> Survey:
+        """The distribution in physical space."""
+
+    @abstractmethod
+    def adapted(self, modes: Array, scales: Scales, now: Moment) -> tuple["Grid", Array]:
+        """The same grid if it still suits the solution, or a new one, with the modes on it."""
+
+
+class DiagonalGrid(Grid):
+    """A grid for the paper's terms, whose modes make the diffusion diagonal.
+
+    Attributes
+    ----------
+    decay
+        The squared wavenumber of each mode, in chips⁻².
+    stages
+        Of the collocation that suits it.
+    """
+
+    decay: Array
+    stages: int
+
+    @abstractmethod
+    def kernel(self, modes: Array) -> Array:
+        """K(P) for a field of one group. The modes may have more axes in front."""
+
+    def duels(self, modes: Array, rates: Array) -> Array:
+        """The change in modes[time, group], at rates[time, encounter] duels for each player."""
+        return np.asarray(rates.sum(axis=1)[:, None, None] * (self.kernel(modes) - modes))
+
+    def knockouts(self, modes: Array) -> Array:
+        """The players [time, encounter, group] who go out at a rate of one duel for each player."""
+        return np.asarray(formulas.knockout_share() * modes.dot(self.players)[:, None])

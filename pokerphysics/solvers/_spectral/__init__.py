@@ -1,0 +1,1 @@
+"""The spectral method, a fast path for the terms of the paper."""
