@@ -40,6 +40,7 @@ MAKERS = {
     ).groups["all"],
     "Prospects": prospects,
     "ScalingLaw": pp.solve_scaling,
+    "GroupShare": lambda: solvers.GroupShare(0.25, 0.3),
     "FixedPointSolution": lambda: solvers.iterate_scaling(points=1000, tol=1e-3),
     "Simulation": lambda: pp.simulate(PLAIN, 4, seed=2**70),
     "Snapshot": lambda: result("Simulation").snapshot(0.5),

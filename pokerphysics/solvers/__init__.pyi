@@ -8,5 +8,6 @@ from ._forward.solve import solve_fokker_planck as solve_fokker_planck
 from ._scaling.distribution import scaling_distribution as scaling_distribution
 from ._scaling.fixed_point import FixedPointSolution as FixedPointSolution
 from ._scaling.fixed_point import iterate_scaling as iterate_scaling
+from ._scaling.law import GroupShare as GroupShare
 from ._scaling.law import ScalingLaw as ScalingLaw
 from ._scaling.solve import solve_scaling as solve_scaling

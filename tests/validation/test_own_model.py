@@ -72,7 +72,7 @@ def test_a_term_that_loses_chips(monkeypatch):
 
 
 def test_a_term_that_the_scaling_solver_leaves_out(monkeypatch):
-    monkeypatch.setattr(LateModel, "duels", [])
+    monkeypatch.setattr(LateModel, "is_the_papers", True)
     assert verdicts(HALF_POTS, "scaling-law") == ["failed"]
 
 

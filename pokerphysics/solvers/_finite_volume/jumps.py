@@ -18,6 +18,7 @@ _APART = 1 + 1e-9  # the ratio of two stacks that are all but equal
 _SAMPLES, _STRIDE = 233, 144  # Fibonacci's lattice, which places a step along either axis best
 _BATCH = 2**16  # pairs at a time, to bound the memory
 _SHORT = 3.0  # in gaps: a jump within this is as stiff as a diffusion
+_RESTS = 48  # in geometric progression, so that they sample the narrow gaps at the wall
 _ROUNDING = 1e-13
 
 
@@ -93,14 +94,23 @@ class JumpTable:
     """Any encounter on any `mesh`, whose unit is `unit` blinds. `factors` come from `roles`.
 
     Two players at one node are each the longer half of the time, unless stacks can be equal, as
-    they can where no small pots are played: then `has_ties`.
+    they can where no small pots are played: then `has_ties`. The longer, on losing all-in, lands
+    on 0, or with `spreads_rests` anywhere within a gap of it. That keeps the second order if
+    stacks so short last, as they do where small pots are weak beside the gap.
     """
 
     def __init__(
-        self, encounter: Encounter, mesh: Mesh, unit: float, factors: Array, has_ties: bool = False
+        self,
+        encounter: Encounter,
+        mesh: Mesh,
+        unit: float,
+        factors: Array,
+        has_ties: bool = False,
+        spreads_rests: bool = False,
     ) -> None:
         self._size, self._rows, blocks = mesh.size, factors.shape[2], dict[bytes, _Block]()
-        for pairs in _quadrature(encounter, mesh, unit, has_ties):
+        batches = _quadrature(encounter, mesh, unit, has_ties)
+        for pairs in _spread_rests(batches, mesh) if spreads_rests else batches:
             sides = (pairs.starter, pairs.other, 1), (pairs.other, pairs.starter, -1)
             for role, outcome in np.argwhere(factors.any(axis=(2, 3))):
                 mix, (own, opponent, sign) = factors[role, outcome], sides[role]
@@ -187,6 +197,25 @@ def _quadrature(encounter: Encounter, mesh: Mesh, unit: float, has_ties: bool) -
     joined = _Pairs._make(np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
     for first in range(0, joined.starter.size, 4 * _BATCH):
         yield _Pairs._make(each[..., first : first + 4 * _BATCH] for each in joined)
+
+
+def _spread_rests(batches: Iterator[_Pairs], mesh: Mesh) -> Iterator[_Pairs]:
+    """The pairs, but one who loses a whole node's stack and is not out keeps t of a gap.
+
+    The weight 1 + t − 3t² gives the right density at 0, and cancels the leading error there.
+    """
+    t = np.append(0, np.geomspace(1e-5, 1, _RESTS))
+    weights = 2 * np.diff(t + t**2 / 2 - t**3)
+    rests = np.clip(2 * np.diff(t**2 / 2 + t**3 / 3 - 3 * t**4 / 4) / weights, t[:-1], t[1:])
+    for pairs in batches:
+        is_whole = (pairs.starter == pairs.other) & ~pairs.knockouts.any(axis=0)
+        is_whole &= np.abs(pairs.gains) * _APART >= mesh.nodes[pairs.starter]
+        yield pairs._replace(rates=pairs.rates * ~is_whole)
+        whole = pairs._replace(rates=pairs.rates * is_whole, knockouts=0 * pairs.knockouts)
+        whole = _Pairs._make(each[..., is_whole.any(axis=0)].repeat(_RESTS, -1) for each in whole)
+        kept = np.resize(rests, whole.starter.size) * mesh.volumes[whole.starter]
+        rates = whole.rates * np.resize(weights, whole.starter.size)
+        yield whole._replace(rates=rates, gains=whole.gains - np.sign(whole.gains) * kept)
 
 
 def _rough(encounter: Encounter, mesh: Mesh, unit: float, whole: _Pairs) -> Mask:

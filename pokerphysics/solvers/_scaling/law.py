@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +13,13 @@ from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.tables import Column, Table, Tabular
 from pokerphysics._support.types import Array
+from pokerphysics.solvers._scaling import stored
 from pokerphysics.solvers._scaling.shapes import Tabulated, Weibull
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pokerphysics.solvers._scaling.model import LateModel
-    from pokerphysics.solvers._scaling.response import Field
+    from pokerphysics.model.tournament import Tournament
 
 _MAX_DRAWS = 10**8
 _NEGLIGIBLE_HAZARD = 200.0
@@ -27,6 +27,18 @@ _MAX_SHARES = 10_000
 _MAX_STACK = 1e9  # in mean stacks
 _AS_GOOD_AS_INFINITE = 1e100
 _TABULATED = np.arange(201) / 20
+
+
+@dataclass(frozen=True)
+class GroupShare:
+    """A group's `share` of the players late in a tournament, and its `chip_share`.
+
+    Both are 0 if it dies out. `error_estimate` bounds the error in each.
+    """
+
+    share: float
+    chip_share: float
+    error_estimate: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +53,16 @@ class ScalingLaw(Tabular):
     ----------
     intensity
         The all-in intensity a: duels for the whole shorter stack, per player per growth time.
+        For unfair rules it is four times the knockouts in encounters, as it is for fair duels.
     mu
         The tail rate, the limit of −ln f(X) / X. Unless the tail is exponential, it is infinite
         (a lighter tail, as for a = 0) or 0 (a heavier one).
     mean_over_xhat
         The mean stack over x̂ = σ b √(t₀/2). Infinite for a ≥ 4, where stacks outgrow the blinds.
-        σ is that of the tournament together with its `SmallPots` of constant σ.
+        σ is that of the tournament together with its `SmallPots` of constant σ, and may be 0.
     error_estimate
         An estimated upper bound on the error in `mu`; 0 where the law is exact. If the model is
-        not the paper's, it bounds instead the error in the cdf, in the density relative to its
-        peak, and in `mean_over_xhat` relative to itself.
+        not the paper's, it bounds instead the error in the cdf, and in `depth` relative to itself.
     residual
         The norm of the scaled residuals of the discrete equations, or of the last Newton step.
     iterations
@@ -58,7 +70,9 @@ class ScalingLaw(Tabular):
     mu_error
         An estimated upper bound on the error in `mu`, for any model.
     depth
-        The mean stack in blinds, if a tournament was given.
+        The mean stack in blinds, if a tournament was given whose rules see the blinds.
+    groups
+        The `GroupShare` of each of the tournament's groups, by name.
     """
 
     intensity: float
@@ -70,8 +84,13 @@ class ScalingLaw(Tabular):
     _: KW_ONLY
     mu_error: float = 0.0
     depth: float | None = None
-    _shape: Tabulated | Weibull
-    _model: "LateModel | None" = None
+    groups: dict[str, GroupShare] = field(default_factory=dict)
+    _curve: stored.Curve
+    _tournament: "Tournament | None" = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The fields, without the tables that are made from them."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __repr__(self) -> str:
         return (
@@ -88,18 +107,22 @@ class ScalingLaw(Tabular):
     def relaxation_rate(self) -> float:
         """How fast a field forgets its start: it nears this law like exp(−rate · t/t₀).
 
-        This is minus the leading eigenvalue of the linearised equation, to 1e-4 or better. It is
-        computed on first use, and raises `InputError` if stacks outgrow the blinds.
+        This is minus the leading eigenvalue of the linearised equation. It is computed on first
+        use, and raises `InputError` if the mean stack in blinds never settles.
         """
-        if self.mean_over_xhat == math.inf:
-            raise InputError(
-                "there is no steady field to relax to, since at this intensity the stacks outgrow "
-                "the blinds; lower the intensity"
-            )
-        return self._field().relaxation_rate()
+        from pokerphysics.solvers._scaling import response
 
-    def chance_of_top(self, share: ArrayLike, x: ArrayLike, win_chance: float = 0.5) -> Array:
-        """The chance that a player finishes among the top `share` of those now left, to 1e-4.
+        return response.relaxation_rate(self)
+
+    def chance_of_top(
+        self,
+        share: ArrayLike,
+        x: ArrayLike,
+        win_chance: float | None = None,
+        *,
+        who: str | None = None,
+    ) -> Array:
+        """The chance that a player finishes among the top `share` of those now left.
 
         This solves the backward equation in a large field that has reached this law.
 
@@ -110,10 +133,15 @@ class ScalingLaw(Tabular):
         x
             The player's stack in mean stacks, from 0 to 10⁹. It broadcasts with `share`.
         win_chance
-            The player's chance of winning a duel. Everyone else's is ½.
+            The player's chance of winning a duel against a player of ½. None is their group's.
+        who
+            The player's group. It is needed only if those that are left play differently.
         """
+        from pokerphysics.solvers._scaling import response
+
         shares, stacks = checks.shares("share", share), checks.array("X", x)
-        edge = checks.number("win_chance", win_chance, at_least=0, at_most=1)
+        if win_chance is not None:
+            win_chance = checks.number("win_chance", win_chance, at_least=0, at_most=1)
         for extreme in (stacks.min(initial=0), stacks.max(initial=0)):
             checks.number("X", extreme, at_least=0, at_most=_MAX_STACK)
         checks.integer(
@@ -129,10 +157,8 @@ class ScalingLaw(Tabular):
         result = np.array(shares == 1, float)
         is_open = (shares > 0) & (shares < 1) & (stacks > 0)
         if is_open.any():
-            field = self._field()
-            result[is_open] = field.survival(
-                -np.log(shares[is_open]), stacks[is_open] * field.depth, edge
-            )
+            duration = -np.log(shares[is_open])
+            result[is_open] = response.survival(self, duration, stacks[is_open], who, win_chance)
         return result[()]
 
     def __call__(self, x: ArrayLike) -> Array:
@@ -288,17 +314,9 @@ class ScalingLaw(Tabular):
         names = "intensity", "mu", "mean_over_xhat", "error_estimate", "depth"
         return Table.of(self, columns, *names)
 
-    def _field(self) -> "Field":
-        """The law in blinds, with its model. Imported late, as few programs ask."""
-        from pokerphysics.solvers._scaling.model import LateModel
-        from pokerphysics.solvers._scaling.response import Field
-
-        if self._model is None or self.depth is None:
-            model, depth = LateModel.paper(self.intensity, 1 / self.mean_over_xhat), 1.0
-        else:
-            model, depth = self._model, self.depth
-        end = min(float(self.isf(1e-18)), _MAX_STACK) * depth
-        return Field(model, lambda x: self.pdf(x / depth) / depth, depth, end)
+    @cached_property
+    def _shape(self) -> Tabulated | Weibull:
+        return stored.shape(self._curve)
 
     def _inverse_hazard(self, hazard: Array) -> Array:
         return _on_half_line(self._shape.inverse_hazard, hazard, 0, 0, np.inf)

@@ -1,109 +1,203 @@
 """Linear problems about a scaling law: how fast a field reaches it, and how one player fares."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pokerphysics._support.errors import ConvergenceError
+from pokerphysics import formulas
+from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
-from pokerphysics.solvers._scaling.mesh import Accuracy, Density, graded
+from pokerphysics.model.blinds import ExponentialBlinds
+from pokerphysics.model.groups import Group, group_named
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._scaling.model import LateModel
-from pokerphysics.solvers._scaling.operator import Operator
-from pokerphysics.solvers._scaling.panels import Panels
+from pokerphysics.solvers._scaling.panels.basis import Panels
+from pokerphysics.solvers._scaling.panels.density import Accuracy, Density, graded
+from pokerphysics.solvers._scaling.panels.operator import Operator
+from pokerphysics.solvers._scaling.tail import Opponents, Tail, tail_of
 
-_ORDERS = 6, 8, 11, 15, 19  # tried in turn, until two agree
-_TOLERANCE = 2e-5
+if TYPE_CHECKING:
+    from pokerphysics.solvers._scaling.law import ScalingLaw
+
+_ORDERS = 6, 8, 11, 15, 19  # of the panels: tried in turn, until two agree
+_ON_PANELS, _ON_LATTICE = 2e-5, 5e-4  # how closely
 _ACCURACY = Accuracy(absolute=1e-5, relative=1e-2, floor=1e-12)
 _SINGULAR_LAYER = 0.02  # in x̂: panels start this narrow, for rates that are infinite at 0
-_FASTEST = 1e4  # per growth time: faster modes are lost in rounding
 _TIME_STEP = 2.0**-24  # in growth times: of the implicit Euler steps, which are taken by squaring
+_LONGEST = 1e9  # in mean stacks
+
+
+def relaxation_rate(law: "ScalingLaw") -> float:
+    """Minus the leading eigenvalue of the linearised equation, or of a group that dies out."""
+    if law.mean_over_xhat == math.inf and law.depth in (None, math.inf):
+        raise InputError(
+            "there is no steady field to relax to, since the stacks outgrow the blinds or do not "
+            "see them; lower the intensity, or raise sigma"
+        )
+    field = _SteadyField.of(law)
+    names = [name for name, group in law.groups.items() if not group.share]
+    dying = [group for group in field.model.tournament.groups if group.name in names]
+
+    def slowest(discrete: _Discrete) -> Array:
+        rates = [discrete.slowest_rate(), field.tail.continuum]
+        for group in dying:  # narrow gaps make small eigenvalues in the resolvent, not huge ones
+            backward = discrete.backward(group)
+            resolvent = np.linalg.inv(np.eye(len(backward)) - backward)
+            rates.append(1 / np.linalg.eigvals(resolvent).real.max() - 2)
+        return np.array(min(rates))
+
+    return float(field.converged("relaxation rate", slowest, _SINGULAR_LAYER))
+
+
+def survival(
+    law: "ScalingLaw", duration: Array, x: Array, who: str | None, win_chance: float | None
+) -> Array:
+    """The chance that stacks of `x` mean stacks last `duration` growth times. Both are flat."""
+    field = _SteadyField.of(law)
+    player = _player(law, field.model, who)
+    player = player if win_chance is None else replace(player, win_chance=win_chance)
+    steps, which = np.unique(np.ceil(duration / _TIME_STEP).astype(int), return_inverse=True)
+
+    def chances(discrete: _Discrete) -> Array:
+        backward = discrete.backward(player)
+        step = np.linalg.inv(np.eye(len(backward)) - _TIME_STEP * backward)
+        u = np.ones((len(backward), steps.size))
+        for bit in range(int(steps.max()).bit_length()):
+            is_set = (steps >> bit) & 1 == 1
+            u[:, is_set] = step @ u[:, is_set]
+            step = step @ step
+        return discrete.read(u, x * field.depth, which)
+
+    # At first only stacks near 0 go out, in a layer whose width grows like the root of time.
+    layer = math.sqrt(max(duration.min(), _TIME_STEP))
+    return np.clip(field.converged("chance", chances, layer, x.max() * field.depth), 0, 1)
+
+
+def _player(law: "ScalingLaw", model: LateModel, who: str | None) -> Group:
+    if who is None and len(model.groups) > 1:
+        raise InputError(
+            f"the groups that are left play differently; give who= as one of {list(law.groups)}"
+        )
+    if who is None:
+        return model.groups[0]
+    player = group_named(who, law._tournament.groups if law._tournament else (), "who")
+    if model.tournament is not law._tournament and not law.groups[who].share:
+        raise InputError(
+            f"{who!r} dies out in a field that never settles in blinds; use solve_backward"
+        )
+    return player
+
+
+class _Discrete(NamedTuple):
+    """A steady field on panels or on a lattice.
+
+    `backward` gives the matrix for one player of a group. ``read(u, x, columns)`` is the value at
+    each stack of its own column of u.
+    """
+
+    slowest_rate: Callable[[], float]
+    backward: Callable[[Group], Array]
+    read: Callable[[Array, Array, NDArray[np.intp]], Array]
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
-    """A model's steady `density` of stacks in blinds, which is negligible from `end` on."""
+class _SteadyField:
+    """A `law` at this `depth` in blinds, with the model and chip `shares` of the groups left."""
 
+    law: "ScalingLaw"
     model: LateModel
-    density: Callable[[Array], Array]
+    shares: Array
     depth: float
-    end: float
+    tail: Tail
 
-    def relaxation_rate(self) -> float:
-        """Minus the leading eigenvalue of the linearised equation, per growth time."""
-        tail = self.model.tail(self.depth)
+    @classmethod
+    def of(cls, law: "ScalingLaw") -> Self:
+        shares = np.array([group.chip_share for group in law.groups.values()] or [1.0])
+        depth = law.depth or law._curve.get("mean", math.inf)
+        if law._tournament is None or depth == math.inf:
+            model, shares, depth = _papers_model(law), np.ones(1), 1.0
+            if law.groups:
+                left = max(law._tournament.groups, key=lambda g: law.groups[g.name].share)  # type: ignore[union-attr]
+                model = replace(model, groups=[left])
+        else:
+            model, styles = LateModel.of(law._tournament).merged(shares)
+            shares = styles @ shares
+        x = depth * law.ppf(np.linspace(0.0025, 0.9975, 200))
+        opponents = Opponents(x, np.outer(shares, np.full(x.size, 1 / x.size)))
+        return cls(law, model, shares, depth, tail_of(model, depth, opponents))
 
-        def solve(order: int) -> Array:
-            # A power-law tail must be lengthened too, since its modes may reach far out.
-            end = self.end if tail.power == math.inf else self.depth * 10.0**order
-            operator, f = self._on(self._edges(_SINGULAR_LAYER, end), order)
-            return np.array(min(slowest_rate(operator, f), tail.continuum))
+    def converged(
+        self, name: str, solve: Callable[[_Discrete], Array], layer: float, longest: float = 0.0
+    ) -> Array:
+        """The first result that agrees with the one before.
 
-        return float(_converged("relaxation rate", solve))
+        The `layer` near 0, in x̂, and stacks up to `longest` are resolved.
+        """
+        if self.model.fits_panels:
+            results, tolerance = map(solve, self._on_panels(layer, longest)), _ON_PANELS
+        else:
+            pairs = pairwise(map(solve, self._on_lattices(layer, longest)))
+            results, tolerance = map(lambda p: p[1] + (p[1] - p[0]) / 3, pairs), _ON_LATTICE  # noqa: C417
+        for before, result in pairwise(results):
+            if (error := float(np.abs(result - before).max())) < tolerance:
+                return result
+        raise ConvergenceError(
+            f"the error in the {name} cannot be brought below {error:.1e} for this model; follow "
+            "the tournament with solve_fokker_planck"
+        )
 
-    def survival(self, duration: Array, x: Array, win_chance: float) -> Array:
-        """The chance that stacks of `x` blinds last `duration` growth times. Both are flat."""
-        steps, which = np.unique(np.ceil(duration / _TIME_STEP).astype(int), return_inverse=True)
-        # At first only stacks near 0 go out, in a layer whose width grows like the root of time.
-        layer = min(math.sqrt(max(duration.min(), _TIME_STEP)), _SINGULAR_LAYER)
-        edges = self._edges(layer, max(self.end, 1e3 * x.max()))
+    def _density(self, x: Array) -> Array:
+        return self.law.pdf(x / self.depth) / self.depth
 
-        def solve(order: int) -> Array:
-            operator, f = self._on(edges, order)
-            panels, backward = operator.panels, operator.backward(f, win_chance)
-            step = np.linalg.inv(np.eye(f.size) - _TIME_STEP * backward)
-            u = np.ones((f.size, steps.size))
-            for bit in range(int(steps.max()).bit_length()):
-                is_set = (steps >> bit) & 1 == 1
-                u[:, is_set] = step @ u[:, is_set]
-                step = step @ step
-            panel = panels.panel_of(x)
-            series = panels.series(u.T).reshape(steps.size, -1, panels.order)
-            return np.asarray(np.vecdot(panels.basis(x, panel), series[which, panel]))
+    def _on_panels(self, layer: float, longest: float) -> Iterator[_Discrete]:
+        xhat = max(
+            min(self.model.xhat(self.depth) or self.model.layer, self.depth), 1e-9 * self.depth
+        )
+        end = max(min(float(self.law.isf(1e-18)), _LONGEST) * self.depth, 1e3 * longest)
+        for order in _ORDERS:
+            if self.tail.power < math.inf and not longest:  # its modes may reach far out
+                end = self.depth * 10.0**order
+            edges, finer = (
+                np.empty(0),
+                graded(min(layer, _SINGULAR_LAYER) * xhat / 4, end, self.model.breaks),
+            )
+            while finer.size > edges.size:
+                edges, panels = finer, Panels(finer, _ORDERS[2])
+                finer = Density(panels, self._density(panels.x), math.inf).halved(_ACCURACY)
+            yield self._discrete(Panels(edges, order))
 
-        return np.clip(_converged("chance", solve), 0, 1)
+    def _discrete(self, panels: Panels) -> _Discrete:
+        operator, f = Operator(self.model, panels, self.tail.power), self._density(panels.x)
 
-    def _edges(self, layer: float, end: float) -> Array:
-        """Panels up to `end` that resolve the density, and a `layer` (in x̂) near 0."""
-        xhat = min(self.model.constants(self.depth)[0], self.depth)
-        edges = graded(layer * max(xhat, 1e-9 * self.depth) / 4, end, self.model.breaks)
-        while True:
-            panels = Panels(edges, _ORDERS[2])
-            finer = Density(panels, self.density(panels.x), math.inf).halved(_ACCURACY)
-            if finer.size == edges.size:
-                return edges
-            edges = finer
+        def read(u: Array, x: Array, columns: NDArray[np.intp]) -> Array:
+            panel, series = panels.panel_of(x), panels.series(u.T)
+            series = series.reshape(u.shape[1], -1, panels.order)
+            return np.asarray(np.vecdot(panels.basis(x, panel), series[columns, panel]))
 
-    def _on(self, edges: Array, order: int) -> tuple[Operator, Array]:
-        panels = Panels(edges, order)
-        operator = Operator(self.model, panels, self.model.tail(self.depth).power)
-        return operator, self.density(panels.x)
+        return _Discrete(lambda: operator.slowest_rate(f), lambda g: operator.backward(f, g), read)
 
+    def _on_lattices(self, layer: float, longest: float) -> Iterator[_Discrete]:
+        from pokerphysics.solvers._scaling.lattice.steady import Layout, steady_states
 
-def _converged(name: str, solve: Callable[[int], Array]) -> Array:
-    """The result of `solve` at the first order that agrees with the one before."""
-    before = solve(_ORDERS[0])
-    for order in _ORDERS[1:]:
-        result = solve(order)
-        if (error := float(np.abs(result - before).max())) < _TOLERANCE:
-            return result
-        before = result
-    raise ConvergenceError(
-        f"the error in the {name} cannot be brought below {error:.1e} for this model; follow the "
-        "tournament with solve_fokker_planck"
-    )
+        x = self.depth * np.geomspace(1e-3, 1e6, 400)
+        shares = self._density(x) * x
+        layout = Layout.fitting(self.model, x, shares / shares.sum(), self.tail)
+        if longest:
+            layout = layout._replace(first=layout.first * min(3 * layer, 1)).reaching(2 * longest)
+        for state in steady_states(self.model, layout, self._density, self.shares):
+            yield _Discrete(state.slowest_rate, state.backward, state.lattice.read)
 
 
-def slowest_rate(operator: Operator, f: Array) -> float:
-    """The rate at which the slowest disturbance of the steady density `f` dies away.
+def _papers_model(law: "ScalingLaw") -> LateModel:
+    """The paper's model with a mean stack of one blind.
 
-    Disturbances keep ∫f = 1, which leaves out the eigenvalue 0. The eigenvalues come from the
-    resolvent at 1, in which narrow panels make small ones rather than huge ones.
+    Where x̂ is nothing beside the stacks, only the clock tells one intensity from the critical one.
     """
-    sizes = Density(operator.panels, f, math.inf).sizes(_ACCURACY.floor)
-    jacobian = operator.linearised(f)[1]  # λ = 1 adds the identity to this
-    resolvent = operator.implicit(f, jacobian, 0, sizes, np.eye(f.size + 1))[:-1, :-1]
-    scale = np.sqrt(sizes)
-    values = np.linalg.eigvals(resolvent * scale / scale[:, None])
-    return float((1 / values[np.abs(values) > 1 / _FASTEST] - 1).real.min())
+    intensity = law.intensity if law.mean_over_xhat < math.inf else formulas.critical_intensity()
+    blinds, xhat = ExponentialBlinds(1, growth_time=2), max(1 / law.mean_over_xhat, 1e-12)
+    return LateModel.of(Tournament(2, 1, blinds, sigma=xhat, all_in_rate=intensity / 2))

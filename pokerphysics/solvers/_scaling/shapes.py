@@ -5,14 +5,17 @@ The cumulative hazard H = −ln(1 − F) gives both F and 1 − F to full relati
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.polynomial import Chebyshev
 
+from pokerphysics._support.errors import ConvergenceError
 from pokerphysics._support.types import Array
-from pokerphysics.solvers._scaling.chebyshev import gauss_rule
+from pokerphysics.solvers._scaling.paper.chebyshev import gauss_rule
+
+_LEANING = 1e-2  # by which two continuations of a tail may differ in a moment
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,7 @@ class Tabulated:
     mass: float
     mean: float
     end: float = 3000.0  # of the table, in mean stacks; the hazard rate is constant beyond it
-    density_at_zero = 0.0
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        """Pickle without the tables, which take a megabyte."""
-        return type(self), tuple(getattr(self, each.name) for each in fields(self))
+    density_at_zero: float = 0.0
 
     def log_density(self, x: Array) -> Array:
         return self.raw_log_density(x * self.mean) + math.log(self.mean / self.mass)
@@ -123,17 +122,34 @@ class Tabulated:
 
 @dataclass(frozen=True, eq=False)
 class Piecewise(Tabulated):
-    """A density that is smooth only between `edges`, and may end like X^−`power`."""
+    """A density that is smooth only between `edges`, and may end like X^−`power`.
+
+    Its far tail is a continuation, and `check` is the raw log density with another one.
+    """
 
     edges: Array = field(default_factory=lambda: np.zeros(1))
     power: float = math.inf
+    check: Callable[[Array], Array] | None = None
 
     def moment(self, order: float) -> float:
         if order >= self.power - 1:
             return math.inf
         at_end = self.log_density(np.array([self.end]))[0] + (order + 1) * math.log(self.end)
+        _, x, log_mass = self._panels
+        logs = log_mass + order * np.log(x)
+        other = logs + self._doubt
+        if abs(np.logaddexp.reduce(other, None) - np.logaddexp.reduce(logs, None)) > _LEANING:
+            raise ConvergenceError(
+                f"the moment of order {order:g} rests on stacks so rare that the solver does not "
+                "follow them; ask for a lower order"
+            )
         with np.errstate(over="ignore"):
             return super().moment(order) + math.exp(min(at_end, 700)) / (self.power - 1 - order)
+
+    @cached_property
+    def _doubt(self) -> Array:
+        x = self._panels[1] * self.mean
+        return (self.check or self.raw_log_density)(x) - self.raw_log_density(x)
 
     @cached_property
     def mode(self) -> float:

@@ -9,7 +9,7 @@ import pytest
 from scipy import integrate, special
 
 import pokerphysics as pp
-from pokerphysics.terms import Drift, Duel, LateEntry, Rebuy, SmallPots, Term
+from pokerphysics.terms import Drift, Duel, LateEntry, Rebuy, SmallPots
 
 T0, SIGMA = 400, 1.5
 XHAT = SIGMA * math.sqrt(T0 / 2)
@@ -140,7 +140,6 @@ def test_the_error_estimate_holds_against_a_tighter_solve():
         (tournament(Duel(lambda m: 0.1 / (1 + np.floor(m)))), "steps or kinks"),
         (tournament(Duel(lambda m: 0.1 - m / 1000)), "not negative"),
         (tournament(blinds=pp.LevelBlinds([1, 2, 4], 100)), "needs ExponentialBlinds"),
-        (tournament(Term()), "no rule for Term"),
         ("the main event", "must be a Tournament"),
     ],
 )

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import pokerphysics as pp
 from pokerphysics import formulas
 from pokerphysics.solvers import iterate_scaling
-from pokerphysics.solvers._scaling import equation
-from pokerphysics.solvers._scaling.chebyshev import Interpolation, MappedGrid
-from pokerphysics.solvers._scaling.solve import _expand
+from pokerphysics.solvers._scaling.paper import equation
+from pokerphysics.solvers._scaling.paper.chebyshev import Interpolation, MappedGrid
+from pokerphysics.solvers._scaling.paper.solve import _expand
 
 solve = cache(pp.solve_scaling)
 MU = 1.56215626852668

@@ -20,7 +20,7 @@ import numpy as np
 from pokerphysics import formulas
 from pokerphysics._support.errors import ConvergenceError
 from pokerphysics._support.types import Array
-from pokerphysics.solvers._scaling.chebyshev import Interpolation, MappedGrid
+from pokerphysics.solvers._scaling.paper.chebyshev import Interpolation, MappedGrid
 
 _MAX_STEPS = 60
 

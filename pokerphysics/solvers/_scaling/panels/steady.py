@@ -8,10 +8,10 @@ import numpy as np
 from pokerphysics import formulas
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
-from pokerphysics.solvers._scaling.mesh import Accuracy, Density, graded
 from pokerphysics.solvers._scaling.model import LateModel
-from pokerphysics.solvers._scaling.operator import Operator
-from pokerphysics.solvers._scaling.panels import Panels
+from pokerphysics.solvers._scaling.panels.basis import Panels
+from pokerphysics.solvers._scaling.panels.density import Accuracy, Density, graded
+from pokerphysics.solvers._scaling.panels.operator import Operator
 
 _ROUGH_ORDER = 6
 _ROUGH = Accuracy(absolute=3e-3, relative=3e-3, floor=1e-2)
@@ -19,6 +19,7 @@ _STRIDE = 0.5  # the share of players and chips that one time step should move
 _MAX_TIME_STEPS = 200
 _DEEPEST = 1e9  # in x̂: the mean stack at which the search gives up
 _MAX_POINTS = 1600
+_CRITICAL = formulas.critical_intensity()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +62,10 @@ class State:
         return State(after, self.operator, self.loss + step[-1], self.steps + 1, size)
 
 
-def settle(model: LateModel, power: float) -> State:
-    """Follow the field on rough panels until it is at rest."""
-    xhat = depth = model.shortest_scale()
-    fierce = model.intensity(np.array([model.first_depth]), model.first_depth)[0]
-    if model.sees_depth or fierce >= formulas.critical_intensity():
-        depth = min(max(model.first_depth, xhat), 1e4 * xhat)  # the start may decide the end
-    panels = Panels(graded(xhat / 2, 16 * depth, model.breaks), _ROUGH_ORDER)
+def settle(model: LateModel, power: float, depth: float) -> State:
+    """Follow a field of this mean stack on rough panels until it is at rest."""
+    xhat = model.layer
+    panels = Panels(graded(xhat / 2, 16 * max(depth, xhat), model.breaks), _ROUGH_ORDER)
     f = 4 * panels.x / depth**2 * np.exp(-2 * panels.x / depth)
     state, duration = State(Density(panels, f, power), Operator(model, panels, power)), 0.1
     for _ in range(_MAX_TIME_STEPS):
@@ -78,9 +76,8 @@ def settle(model: LateModel, power: float) -> State:
             if duration > 100 and moved < 0.01:
                 return after
             state = _remeshed(after, xhat)
-            is_growing = state.loss > 1 and state.depth > 30 * depth
-            if is_growing and (error := model.runaway(state.depth)):
-                raise error
+            if state.loss > 1 and state.depth > 30 * depth:
+                _refuse_runaway(model, state.depth)
             if state.depth > _DEEPEST * xhat:
                 raise InputError(
                     f"the stacks outgrow the blinds: their mean passes {state.depth:.1e} blinds, "
@@ -91,6 +88,17 @@ def settle(model: LateModel, power: float) -> State:
         "the field does not come to rest, so it may have no scaling law; see what it does with "
         "solve_fokker_planck"
     )
+
+
+def _refuse_runaway(model: LateModel, depth: float) -> None:
+    """Raise if all-ins among stacks about this long outpace the blinds."""
+    shorter = depth * np.geomspace(1e-3, 1e3, 61)
+    if (least := 2 * model.all_ins(2 * shorter, shorter, depth).min()) >= _CRITICAL:
+        raise InputError(
+            "there is no scaling law, because the all-ins outpace the blinds: long stacks have "
+            f"{least:.3g} or more in a growth time, and from {_CRITICAL} on the mean stack in "
+            "blinds grows for ever; lower their rate or the growth_time"
+        )
 
 
 def _remeshed(state: State, xhat: float) -> State:

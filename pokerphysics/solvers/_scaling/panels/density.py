@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pokerphysics._support.types import Array
-from pokerphysics.solvers._scaling.panels import Panels
+from pokerphysics.solvers._scaling.panels.basis import Panels
 
 _FINEST = 1e-12  # the narrowest panel, relative to its place or to the mean stack
 _LONGEST = 1e7  # in mean stacks: where a power law takes over from the panels

@@ -1,0 +1,131 @@
+"""Where a tournament ends up: its field, followed from the start on rough meshes until it rests.
+
+That tells which steady law it reaches if there are several, and which of its groups are left.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy.integrate import BDF
+
+from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.types import Array
+from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._scaling.lattice.equation import Lattice, State
+from pokerphysics.solvers._scaling.model import LateModel
+
+ROUGH = 0.16
+"""The share by which each gap of a rough mesh is wider than the last. Depths are then within 1%."""
+
+DEEPEST = 1e9
+"""The mean stack, over the first or x̂, at which the search gives up."""
+
+_EXTINCT = 1e-9  # the share of the chips below which a group that still loses is gone
+_AT_REST = 1e-5  # per growth time, the share of a group's chips that may still move between nodes
+_NEUTRAL = 1e-9  # and the relative rate at which its chips may change, which is rounding
+_MOVED = 8.0  # the factor by which the stacks may drift before the mesh is laid afresh
+_REACH = 1e3  # of the mesh, over the stack that halves the chips
+_MAX_STEPS = 1500
+_FOR_EVER = 1e12  # growth times
+
+
+def follow(model: LateModel, grading: float = ROUGH) -> State:
+    """The field at rest. Halving the `grading` quarters the error."""
+    first, shares = model.first_depth, np.array([group.share for group in model.groups])
+    lattice = _lattice(model, first, first, grading)
+    counts = lattice.mesh.deposit(np.array([first / lattice.unit]), shares[:, None])[:, 1:]
+    state, steps = State.of(lattice, counts, np.log(shares), 0.0), 0
+    lowest = np.where(shares < _EXTINCT, np.nan, shares)  # a group may start so small, and grow
+    ends = sorted({deal / model.growth_time for entry in model.entries for deal in entry.breaks})
+    while steps < _MAX_STEPS and state.time < _FOR_EVER:
+        end = next((each for each in ends if each > state.time), _FOR_EVER)
+        sizes, stepper = _sizes(state), _stepper(state, end, grading)
+        while stepper.status == "running" and (steps := steps + 1) < _MAX_STEPS:
+            stepper.step()
+            state = State(state.lattice, stepper.y, stepper.t)
+            lowest = np.minimum(lowest, state.chip_shares)
+            if (revived := (lowest < _EXTINCT) & (state.chip_shares > 0.5)).any():
+                raise InputError(
+                    "there is no scaling law, because the groups take turns: "
+                    f"{model.groups[int(revived.argmax())].name!r} all but dies out, and then "
+                    "takes most of the chips; follow the tournament with solve_fokker_planck"
+                )
+            if end == _FOR_EVER and _is_at_rest(state):
+                return replace(state, time=math.inf)
+            if np.abs(np.log(_sizes(state) / sizes)).max() > math.log(_MOVED):
+                break
+        if stepper.status == "failed":
+            break
+        state = _remeshed(state, grading)
+    what = "the groups' shares do" if len(model.groups) > 1 else "the field does"
+    raise ConvergenceError(
+        f"{what} not come to rest in {state.time:.3g} growth times, so there may be no scaling "
+        "law; see what happens with solve_fokker_planck"
+    )
+
+
+def surviving_shares(state: State) -> Array:
+    """Each group's share of the chips in a field at rest, which is 0 if it is dying out."""
+    shares = np.where(_is_extinct(state, state.rate()), 0, state.chip_shares)
+    return np.asarray(shares / shares.sum())
+
+
+def _stepper(state: State, end: float, grading: float) -> BDF:
+    last = math.nextafter(end, 0) * (1 - 1e-12)  # an entry that closes at the end is still open
+    tolerance = 1e-3 * (grading / ROUGH) ** 4
+    return BDF(
+        lambda time, y: State(state.lattice, y, min(time, last)).rate(),
+        state.time,
+        state.unknowns,
+        end,
+        rtol=tolerance,
+        atol=tolerance / 100,
+        jac=lambda time, y: State(state.lattice, y, min(time, last)).jacobian(),
+    )
+
+
+def _is_extinct(state: State, rate: Array) -> np.typing.NDArray[np.bool_]:
+    return (state.chip_shares < _EXTINCT) & (rate[-state.chip_shares.size :] < -_NEUTRAL)
+
+
+def _is_at_rest(state: State) -> bool:
+    """Whether it is steady under the late rules, and the rules of the moment are those."""
+    groups, rate = state.chip_shares.size, state.rate()
+    is_still = (np.abs(rate[-groups:]) < _NEUTRAL) | _is_extinct(state, rate)
+    if not is_still.all() or np.abs(rate[:-groups]).sum() > groups * _AT_REST:
+        return False
+    return bool(np.abs(replace(state, time=math.inf).rate() - rate).sum() < _AT_REST)
+
+
+def _sizes(state: State) -> Array:
+    """The mean stack, and the stack that halves the chips."""
+    below = np.cumsum(state.chip_shares @ state.chips)
+    return np.array([state.depth, state.lattice.x[(below > 0.5).argmax()]])
+
+
+def _remeshed(state: State, grading: float) -> State:
+    model, (depth, middle) = state.lattice.model, _sizes(state)
+    scales = model.first_depth, model.layer or model.first_depth
+    remedy = "weaken the terms, or change the growth_time"
+    if middle > math.sqrt(DEEPEST) * depth:
+        cause = "a few long stacks come to hold all the chips, and the rest never go out"
+        remedy = "add small pots or all-ins"
+    elif depth > DEEPEST * max(scales):
+        cause = f"the stacks outgrow the blinds: their mean passes {depth:.1e} blinds"
+    elif depth < min(scales) / DEEPEST:
+        cause = f"the blinds outgrow the stacks: their mean falls below {depth:.1e} blinds"
+        remedy = "raise sigma"
+    else:
+        lattice = _lattice(model, depth, middle, grading)
+        counts = lattice.mesh.deposit(state.lattice.x / lattice.unit, state.counts)[:, 1:]
+        return State.of(lattice, counts, state.log_chips, state.time)
+    raise InputError(f"there is no scaling law, because {cause}; {remedy}")
+
+
+def _lattice(model: LateModel, depth: float, middle: float, grading: float) -> Lattice:
+    """Gaps in geometric progression, from a small part of the layer at the wall or the mean."""
+    finest = grading * np.clip(model.layer / 2, depth / 200, depth / _MOVED)
+    unit = grading * _REACH * max(middle, model.layer)
+    wall = math.ceil(math.log(unit / finest) / grading)
+    return Lattice(model, Mesh(2, 0, wall, grading), unit)
