@@ -11,15 +11,14 @@ from pokerphysics._support.types import Array
 from pokerphysics.model.primitives import Diffusion, is_scheduled, members
 from pokerphysics.simulation._particles.interval import Interval
 from pokerphysics.simulation._particles.players import Integers, Labels, Players
-from pokerphysics.simulation._particles.walk import Walk
+from pokerphysics.simulation._particles.walk import walked
 
 _RUNG = 0.05  # a σ² that differs by run is rounded at random to powers of e^this, to share walks
-_THINNEST = 0.02  # of the mean stack: a thinner layer, where drift balances σ, is not followed
-_LAYER = 0.3  # the weight of such a layer's own pace, v²/σ², which keeps its bias under 0.3%
+_ROUNDING = 1e-9
 
 
 class Pots:
-    """The sum of a tournament's diffusions."""
+    """The sum of a tournament's diffusions. A variance is even if all stacks have the same."""
 
     def __init__(self, players: Players) -> None:
         self._players = players
@@ -28,21 +27,18 @@ class Pots:
         self._even = [(d, mask) for d, mask in masks if d.variance and not callable(d.variance)]
         self._uneven = [(d, mask) for d, mask in masks if callable(d.variance)]
         self._drifts = [(d, mask) for d, mask in masks if d.velocity]
+        self._is_gaussian = not any(callable(d.variance) or callable(d.velocity) for d in parts)
+        # Groups under the same diffusions move alike, so each goes by the label of the first.
+        rules = np.transpose([mask for _, mask in masks]).tolist()
+        self._alike = np.array([rules.index(each) for each in rules], dtype=np.int8)
 
     def pace(self, interval: Interval, x: Array, labels: Labels, depth: float) -> float:
         """How fast a sample of the stacks changes, next to `depth`: one over a number of deals."""
-        variance = self._uneven_variance(x, labels=labels, even=0.0)
+        variance = self._variance(x, labels, even=0.0)
         for part, mask in self._even:
             variance += interval.most_factor(part) * part.variance_at(x) * mask[labels]
-        pace = variance.mean() / depth**2
-        if self._drifts:
-            speed = np.abs(self._velocity(x, labels, np.array([x.size])))
-            spread = min(max(x.std(), 1.0), depth)  # a drift may hold the stacks close together
-            pace += np.sqrt(np.mean(speed**2)) / spread
-            if self._uneven or any(callable(part.velocity) for part, _ in self._drifts):
-                width = np.maximum(variance, _THINNEST * depth * speed)
-                pace += _LAYER * np.mean(_ratio(speed**2, width))
-        return float(pace)
+        spread = min(max(x.std(), 1.0), depth)  # a drift may hold the stacks close together
+        return float(variance.mean() / depth**2 + self._velocity(x, labels).std() / spread)
 
     def play(self, interval: Interval) -> None:
         """Move each stack by its drift and a random kick, and knock out those who touch 0."""
@@ -53,11 +49,13 @@ class Pots:
         x, even = players.stacks.take(players.playing) / interval.blind, np.zeros(labels.size)
         for part, mask in self._even:
             by_run = interval.factors(part, of_variance=True) * part.variance_at(x)
-            if self._uneven and is_scheduled(part):
+            if is_scheduled(part) and not self._is_gaussian:
                 rungs = np.floor(np.log(by_run) / _RUNG + players.rng.random(sizes.size))
                 by_run = np.exp(_RUNG * rungs)
             even += np.repeat(by_run, sizes) * (1.0 if part.who is None else mask[labels])
-        moved = (self._walked if self._uneven else self._kicked)(x, labels, even, dt)
+        moved = (self._kicked if self._is_gaussian else self._walked)(x, labels, even, dt)
+        if not (totals := _sums(moved, sizes)).all():  # somebody must win
+            moved = np.where(np.repeat(totals, sizes) > 0, moved, x)
         # What the ruined still held or owed, which is nothing on average, goes to the others.
         moved *= np.repeat(_sums(x, sizes) / _sums(moved, sizes), sizes)
         players.stacks.put(players.playing, moved * interval.blind)
@@ -68,56 +66,42 @@ class Pots:
         """The exact step for a σ and a velocity that do not change with the stack."""
         rng, sizes = self._players.rng, self._players.sizes
         shares = _shares(variance, sizes)
-        spread = variance * dt * _boost(shares, sizes)
-        kicks = _balanced(np.sqrt(spread) * rng.standard_normal(x.size), shares, sizes)
-        moved = x + self._velocity(x, labels, sizes) * dt + kicks
+        # Balancing takes away some variance: 1/n of it, if n players have equal shares.
+        spread = variance * np.repeat(dt / np.maximum(1 - _sums(shares**2, sizes), 1 / 2), sizes)
+        moved = x + _balanced(np.sqrt(spread) * rng.standard_normal(x.size), shares, sizes)
+        if self._drifts:
+            gains = self._velocity(x, labels)
+            moved += (gains - _means(gains, sizes)) * dt
         # A walk from x to x′ touched 0 with the chance exp(−2xx′ / σ²dt).
-        is_ruined = 2 * x * moved <= spread * (1 - shares) * rng.standard_exponential(x.size)
-        is_short = moved < np.repeat(_sums(x, sizes) / sizes, sizes)  # so never a whole run
-        return np.where(is_ruined & is_short, 0.0, moved)
+        moved[2 * x * moved <= spread * (1 - shares) * rng.standard_exponential(x.size)] = 0
+        return moved
 
     def _walked(self, x: Array, labels: Labels, even: Array, dt: float) -> Array:
-        """Half of the drift, a step of the `Walk`, and the other half."""
+        """Each stack walks alone, and the longer ones, which are safe from 0, pay the balance."""
         rng, sizes = self._players.rng, self._players.sizes
-        x = self._drifted(x, labels, dt / 2)
-        is_in = x > 0
-        variance = np.zeros(x.size)
-        variance[is_in] = self._uneven_variance(x[is_in], labels[is_in], even[is_in])
-        times = rng.standard_normal(x.size) ** 2 * dt * _boost(_shares(variance, sizes), sizes)
-        reach, moved = np.zeros(x.size), x.copy()
-        for label in range(len(self._players.groups)):
-            is_member = (labels == label) & (variance > 0)
-            for level in np.unique(even[is_member]):
-                i = np.flatnonzero(is_member & (even == level))
-                of_stack = partial(self._uneven_variance, labels=label, even=level)
-                walk = Walk(of_stack, x[i], variance[i].mean())
-                reach[i], spare = walk.reaches(x[i], times[i], rng)
-                moved[i] = walk.moved(x[i], reach[i], spare, rng)
-        # Those near 0 pay less of the balance, and nothing if they may have touched it.
-        shares = _shares(np.minimum(variance * dt, (x - reach) ** 2), sizes)
-        is_paid = np.repeat(_sums(shares, sizes) > 0, sizes)
-        moved = np.maximum(x + is_paid * _balanced(moved - x, shares, sizes), 0)
-        return self._drifted(moved, labels, dt / 2)
+        gains, moved, alike = self._velocity(x, labels), np.empty(x.size), self._alike[labels]
+        for label in np.unique(self._alike):
+            velocity = partial(self._velocity, labels=label, less=gains.mean())
+            for level in np.unique(even[alike == label]):
+                i = np.flatnonzero((alike == label) & (even == level))
+                variance = partial(self._variance, labels=label, even=level)
+                moved[i] = walked(x[i], variance, velocity, dt, rng)
+        is_in = moved > 0
+        if self._drifts:  # each run has a mean of its own
+            moved += is_in * (gains.mean() - _means(gains, sizes)) * dt
+        pays = is_in & (x > _means(x, sizes) * (1 - _ROUNDING))
+        shares = _shares(pays * self._variance(x, labels, even), sizes)
+        return np.maximum(x + _balanced(moved - x, shares, sizes), 0) * is_in
 
-    def _drifted(self, x: Array, labels: Labels, dt: float) -> Array:
-        if not self._drifts:
-            return x
-        is_in, moved = x > 0, np.zeros(x.size)
-        sizes = _sums(is_in.astype(float), self._players.sizes).astype(np.intp)
-        moved[is_in] = x[is_in] + self._velocity(x[is_in], labels[is_in], sizes) * dt
-        return np.maximum(moved, 0)
-
-    def _uneven_variance(self, x: Array, labels: Labels | int, even: Array | float) -> Array:
+    def _variance(self, x: Array, labels: Labels | int, even: Array | float) -> Array:
         """The variances that depend on the stack, added to `even`."""
         variances = (part.variance_at(x) * mask[labels] for part, mask in self._uneven)
         return sum(variances, start=np.zeros(x.size) + even)
 
-    def _velocity(self, x: Array, labels: Labels, sizes: Integers) -> Array:
-        """Each stack's mean gain per deal, which its run pays for."""
-        if not self._drifts:
-            return np.zeros(1)
-        gains = np.sum([part.velocity_at(x) * mask[labels] for part, mask in self._drifts], axis=0)
-        return np.asarray(gains - np.repeat(_sums(gains, sizes) / sizes, sizes))
+    def _velocity(self, x: Array, labels: Labels | int, less: float = 0.0) -> Array:
+        """Each stack's mean gain per deal, `less` what it pays for the gains of all."""
+        velocities = (part.velocity_at(x) * mask[labels] for part, mask in self._drifts)
+        return sum(velocities, start=np.full(x.size, -less))
 
 
 def _balanced(kicks: Array, shares: Array, sizes: Integers) -> Array:
@@ -128,18 +112,15 @@ def _balanced(kicks: Array, shares: Array, sizes: Integers) -> Array:
     return kicks - shares * np.repeat(_sums(kicks, sizes), sizes)
 
 
-def _boost(shares: Array, sizes: Integers) -> Array:
-    """The factor that makes up for the variance lost by balancing: n/(n − 1) for n equal shares."""
-    return np.repeat(1 / np.maximum(1 - _sums(shares**2, sizes), 1 / 2), sizes)
-
-
 def _shares(values: Array, sizes: Integers) -> Array:
-    return values * np.repeat(_ratio(np.ones(sizes.size), _sums(values, sizes)), sizes)
+    totals = _sums(values, sizes)
+    return values / np.repeat(np.where(totals > 0, totals, 1.0), sizes)
+
+
+def _means(values: Array, sizes: Integers) -> Array:
+    """For each player, the mean over their run."""
+    return np.repeat(_sums(values, sizes) / sizes, sizes)
 
 
 def _sums(values: Array, sizes: Integers) -> Array:
     return np.add.reduceat(values, sizes.cumsum() - sizes)
-
-
-def _ratio(top: Array, bottom: Array) -> Array:
-    return np.asarray(np.divide(top, bottom, out=np.zeros(top.size), where=bottom > 0))

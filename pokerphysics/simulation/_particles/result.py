@@ -102,7 +102,7 @@ class ParticleSimulation(Tabular):
     def _table(self) -> Table:
         return self._table_with(
             {
-                f"{label}[{group}]": column
+                f"{label}: {group}": column
                 for group, found in self.groups.items()
                 for name, units in _GROUP_UNITS.items()
                 for label, column in with_error(name, getattr(found, name), units).items()

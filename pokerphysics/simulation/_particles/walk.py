@@ -1,99 +1,104 @@
-"""A step of the walk dx = σ(x) dW that is right across any change in σ.
+"""A step of the walk dx = v(x) dt + σ(x) dW that is right across any change in v or σ.
 
-Euler's step reads σ at the start alone, and has a bias like √dt where σ jumps. But whatever σ is,
-the walk leaves the interval x ± a at either end with equal chances, after a mean time of
+Euler's step reads both at its start alone, and has a bias like √dt where they jump. But the chance
+that the walk leaves an interval by its top, and the mean time that this takes, follow from its
+scale function and speed measure whatever v and σ are. So a stack leaps to an end of the widest
+interval that it has time for. It lands where the true walk does, and only the time of its arrival
+is a mean, which leaves a bias like dt.
 
-    (G(x + a) + G(x − a)) / 2 − G(x),  where G″ = 2/σ² is the speed measure.
-
-So a step tosses a coin, and takes the reach a for which that is the time to be spent. Spending
-Z² dt, with Z normal, gives the Gaussian step wherever σ is even, and a bias like dt elsewhere.
+The intervals reach 1, 2, 4, … marks to either side, on a ruler of stacks that starts at 0.
 """
 
 import math
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from numpy.random import Generator
 
 from pokerphysics._support.types import Array
 
-_CELL = 1e-3  # the width of a cell of the table of G, as a share of its stack
-_MAX_CELLS = 20_000
-_BELOW = 1e-2  # the table starts at this share of the shortest stack
-_STILL = 1e-6  # a lower share of the usual variance counts as this, which keeps G's digits
-_CLOSE = 0.03  # a reach whose time is this near to the time to be spent is only rescaled
-_BISECTIONS = 12
+OfStacks: TypeAlias = Callable[[Array], Array]
+
+_REACHES = np.array([0, *2 ** np.arange(15)])  # in marks; 16 of them, for a binary search
+_FINEST = 1e-3  # the gap between marks, as a share of the stack or of a step near 0
+_LEAPS = 3  # in a step; each uses most of the time that is left
+_NEVER = 1e30  # a time in steps, which stands for infinity
+_TINY = 1e-200  # keeps 0/0 out of the chances where a drift traps the walk
 
 
-class Walk:
-    """The walk with this `variance` of the stack, for stacks such as `x`, which are in blinds."""
-
-    def __init__(self, variance: Callable[[Array], Array], x: Array, usual: float) -> None:
-        self._variance = variance
-        self._low, span = _BELOW * x.min(), math.log(2 / _BELOW * x.max() / x.min())
-        cells = min(math.ceil(span / _CELL), _MAX_CELLS)
-        self._spacing = span / cells
-        edges = np.r_[0, self._low * np.exp(self._spacing * np.arange(cells + 1))]
-        middles, widths = (edges[:-1] + edges[1:]) / 2, np.diff(edges)
-        least = _STILL * usual * np.minimum(middles / x.mean(), 1) ** 2
-        # G and −G′ at the top of each cell, summed from above since G″ may be vast near 0.
-        self._tops, self._half_curvature = edges[1:], 1 / np.maximum(variance(middles), least)
-        self._slopes = _sums_above(2 * self._half_curvature * widths)
-        self._values = _sums_above((self._slopes + self._half_curvature * widths) * widths)
-
-    def reaches(self, x: Array, times: Array, rng: Generator) -> tuple[Array, Array]:
-        """The reach that takes these `times` on average, and the time left if that is all of x."""
-        reach = np.minimum(np.sqrt(self._variance(x) * times), x)
-        spare = np.zeros(x.size)
-        i = np.flatnonzero(reach > _CELL * x)  # a shorter reach sees no change in the table
-        x, times, guess = x[i], times[i], reach[i]
-        twice_g = 2 * self._g(x)
-        taken = self._time(x, guess, twice_g)
-        reach[i] = np.minimum(guess * np.sqrt(times / taken), x)
-        far = np.flatnonzero(abs(taken - times) > _CLOSE * times)
-        found = self._search(x[far], times[far], twice_g[far], guess[far], taken[far], rng)
-        reach[i[far]], spare[i[far]] = found
-        return reach, spare
-
-    def moved(self, x: Array, reach: Array, spare: Array, rng: Generator) -> Array:
-        """The stacks after the coin. One that has doubled goes on for its `spare` time."""
-        x = x + np.copysign(reach, rng.random(x.size) - 0.5)
-        i = np.flatnonzero((spare > 0) & (x > 0) & (2 * x < self._tops[-1]))
-        if i.size:
-            x[i] = self.moved(x[i], *self.reaches(x[i], spare[i], rng), rng)
-        return x
-
-    def _search(
-        self, x: Array, times: Array, twice_g: Array, guess: Array, taken: Array, rng: Generator
-    ) -> tuple[Array, Array]:
-        """Bracket each reach, and draw one of the two ends so that the mean time is exact."""
-        other = np.minimum(guess * times / taken, x)  # past the root, as time is convex in reach
-        ends = np.sort([guess, other], axis=0)
-        spent = np.sort([taken, self._time(x, other, twice_g)], axis=0)
-        i = np.flatnonzero(spent[1] > times)
-        for _ in range(_BISECTIONS):
-            i = i[spent[1, i] > 2 * spent[0, i]]
-            if not i.size:
-                break
-            middle = np.sqrt(ends[0, i] * ends[1, i])
-            time = self._time(x[i], middle, twice_g[i])
-            side = (time > times[i]).astype(np.intp)
-            ends[side, i], spent[side, i] = middle, time
-        is_upper = rng.random(x.size) * (spent[1] - spent[0]) <= times - spent[0]
-        return np.where(is_upper, ends[1], ends[0]), (times - spent[1]) * (ends[1] == x)
-
-    def _time(self, x: Array, reach: Array, twice_g: Array) -> Array:
-        time = (self._g(x + reach) + self._g(x - reach) - twice_g) / 2
-        return np.asarray(np.maximum(time, math.ulp(1.0) * twice_g))  # no less than its rounding
-
-    def _g(self, x: Array) -> Array:
-        above = np.log(np.maximum(x / self._low, 1.0)) / self._spacing
-        cell = np.minimum(np.ceil(above).astype(np.intp), self._tops.size - 1)
-        gap = self._tops[cell] - x
-        rise = gap * (self._slopes[cell] + gap * self._half_curvature[cell])
-        return np.asarray(self._values[cell] + rise)
+def walked(x: Array, variance: OfStacks, velocity: OfStacks, dt: float, rng: Generator) -> Array:
+    """The stacks `x` after `dt` deals, or 0 for those that touch 0."""
+    unit = _reach_of_zero(x, variance, velocity, dt)
+    length = math.asinh(2 * x.max() / unit + 4)
+    top = min(math.ceil(length / _FINEST), _REACHES[-1])
+    gap = length / top
+    marks = np.sinh(gap * np.arange(top + 1))  # evenly spaced up to `unit`, and then in proportion
+    middles = unit * (marks[:-1] + marks[1:]) / 2
+    rises, times = _exits(marks, variance(middles) * (dt / unit**2), velocity(middles) * dt / unit)
+    place = np.arcsinh(x / unit) / gap
+    first = np.maximum(np.rint(place).astype(np.intp), 1)
+    mark, spare = first, np.ones(x.size)
+    for leap in range(1, _LEAPS + 1):
+        entry = mark * _REACHES.size
+        for stride in (8, 4, 2, 1):
+            entry += stride * (times.take(entry + stride) <= spare)
+        time = times.take(entry)
+        spare -= time
+        if leap == _LEAPS:  # draw this interval or the next, so that the mean time is exact
+            entry += rng.random(x.size) * (times.take(entry + 1) - time) < spare
+        reach = _REACHES.take(entry & (_REACHES.size - 1))
+        mark = np.clip(
+            mark + np.where(rng.random(x.size) < rises.take(entry), reach, -reach), 0, top
+        )
+    return np.where(mark > 0, unit * np.sinh(gap * (place + (mark - first))), 0.0)
 
 
-def _sums_above(values: Array) -> Array:
-    """For each place, the sum of the later values."""
-    return np.append(values[:0:-1].cumsum()[::-1], 0.0)
+def _reach_of_zero(x: Array, variance: OfStacks, velocity: OfStacks, dt: float) -> float:
+    """About the longest stack that one step can take to 0, or else a very short one."""
+    stacks = np.geomspace(x.min() / 100, x.max(), 200)
+    is_near = stacks < 3 * np.sqrt(variance(stacks) * dt) + abs(velocity(stacks)) * dt
+    return float(stacks[is_near].max(initial=stacks[0]))
+
+
+def _exits(marks: Array, variance: Array, velocity: Array) -> tuple[Array, Array]:
+    """For each mark and reach, the chance of leaving the interval by its top, and the mean time.
+
+    The coefficients hold between the marks. The first and last marks are never left.
+    """
+    gaps, variance = np.diff(marks), np.maximum(variance, 1 / _NEVER)
+    up, above = _side(gaps[1:], variance[1:], velocity[1:])
+    down, below = _side(gaps[:-1], variance[:-1], -velocity[:-1])
+    rises, times = (
+        np.zeros((_REACHES.size, marks.size)),
+        np.full((_REACHES.size, marks.size), _NEVER),
+    )
+    times[0], time = 0, above + below
+    for row, reach in enumerate(_REACHES[1:-1], start=1):
+        total = up + down + 2 * _TINY
+        up, down = (up + _TINY) / total, (down + _TINY) / total
+        time = np.minimum(time, _NEVER * total) / total
+        rises[row, 1:-1], times[row, 1:-1] = up, time
+        if time.min() > 1:
+            break
+        # To go twice as far takes two leaps one way. Out and back, the walk starts afresh.
+        time = time + up * _shifted(time, reach, 0) + down * _shifted(time, -reach, 0)
+        up, down = up * _shifted(up, reach, 1), down * _shifted(down, -reach, 1)
+    return rises.T.ravel(), times.T.ravel()
+
+
+def _side(gap: Array, variance: Array, outwards: Array) -> tuple[Array, Array]:
+    """One over the scale function across a gap beside a mark, and the speed measure within it.
+
+    The measure is weighted by the chance of coming back to the mark.
+    """
+    peclet = 2 * outwards * gap / variance
+    peclet[abs(peclet) < 1e-7] = 1e-7  # where this error and that of rounding are alike
+    ease = peclet / -np.expm1(np.minimum(-peclet, 700))
+    return ease / gap, 2 * gap / variance * (ease - 1) / peclet
+
+
+def _shifted(values: Array, by: int, beyond: float) -> Array:
+    """The values that lie `by` places further on."""
+    padding = np.full(min(abs(by), values.size), beyond)
+    return np.concatenate([values[by:], padding] if by > 0 else [padding, values[:by]])
