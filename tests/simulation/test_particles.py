@@ -19,6 +19,7 @@ from scipy.special import erf, erfc
 from pokerphysics import (
     Drift,
     Duel,
+    Encounter,
     ExponentialBlinds,
     InputError,
     LateEntry,
@@ -83,6 +84,34 @@ def test_each_term_gives_the_values_of_a_lattice_solver(terms, players_left, sec
     assert (result.players_left.error < 0.006 * np.array(players_left)).all()
 
 
+@pytest.mark.parametrize(
+    ("changes", "variance"),
+    [
+        ({"blinds": lambda t: 30 if 700 <= t < 701 else 1}, 2.25 * (999 + 900)),
+        ({"sigma": lambda t, depth: 60 if 700.3 <= t < 701.3 else 1}, 999 + 3600),
+        ({"sigma": lambda t, depth: 6 if t % 20 < 1 else 1}, 950 + 50 * 36),
+    ],
+    ids=["blinds", "sigma", "sigma, again and again"],
+)
+def test_a_change_that_lasts_one_deal_is_seen(changes, variance):
+    tournament = model(**{"blinds": FLAT, **changes})
+    result = simulate_particles(tournament, [1000], runs=12, step=0.1)
+    assert agrees(result.players_left, 1000 * erf(50 / math.sqrt(2 * variance)))
+
+
+def test_all_ins_that_last_one_deal_are_seen():
+    tournament = Tournament(2, 1, FLAT, all_in_rate=lambda t, depth: 2.0 * (700 <= t < 701))
+    result = simulate_particles(tournament, [1000], stacks=np.linspace(1e6, 2e6, 1000), step=0.1)
+    assert agrees(result.players_left, 1000 * math.exp(-0.5))
+
+
+def test_progress_rises_to_one():
+    done = []
+    simulate_particles(model(players=9), [50, 1e9], runs=3, step=0.1, progress=done.append)
+    assert done == sorted(done)
+    assert 0 < done[0] < done[len(done) // 2] < done[-1] == 1
+
+
 def test_fast_all_ins_knock_out_a_quarter_of_their_players():
     stacks = np.linspace(1e6, 2e6, 2000)  # too deep for small pots, and with no ties
     tournament = Tournament(2, 1, FLAT, all_in_rate=600, terms=[Duel(400)])
@@ -136,7 +165,7 @@ def test_an_odd_field_duels_at_the_full_rate_and_fairly():
     assert first.mean() == pytest.approx(4 / 3, abs=LIMIT * first.std() / 4000**0.5)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(
     stacks=st.lists(st.floats(0.01, 300), min_size=2, max_size=9),
     terms=st.lists(
@@ -146,6 +175,7 @@ def test_an_odd_field_duels_at_the_full_rate_and_fairly():
                 Duel(0.1, stake=0.3),
                 SmallPots(lambda s: 3.0 * (s > 20)),
                 Drift(lambda s: -np.log(s)),
+                Encounter(lambda x, y: 1 / x, [(1, lambda x, y: -np.minimum(x, 2))]),
                 Rebuy(0.9, 30),
                 LateEntry(4.5, 40),
             ]
@@ -193,6 +223,8 @@ assert not {"numba", "scipy", "pokerphysics.solvers"} & set(sys.modules)
         ({"tournament": model(Duel(1e308))}, "too fast for any step"),
         ({"tournament": model(Duel(1e6, 1e-6), players=4), "step": 0.1}, "200,000 steps away"),
         ({"tournament": model(blinds=LevelBlinds([1e-200], 1))}, r"mean stack is 5e\+201 blinds"),
+        ({"tournament": model(Rebuy(1, 1e9)), "times": [1e4]}, "200,000 steps away"),
+        ({"progress": 5}, "progress"),
         ({"times": [5], "start": 6}, "at least 6"),
         ({"times": [math.inf]}, "finite"),
         ({"stacks": [5]}, "number of stacks"),

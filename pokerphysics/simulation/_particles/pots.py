@@ -14,7 +14,8 @@ from pokerphysics.simulation._particles.players import Integers, Labels, Players
 from pokerphysics.simulation._particles.walk import walked
 
 _RUNG = 0.05  # a σ² that differs by run is rounded at random to powers of e^this, to share walks
-_ROUNDING = 1e-9
+_LONG = 3  # the change in a stack of over this many mean stacks is weighed against its own size
+_ROUNDING = 1e-9  # by which equal stacks may fall short of their mean
 
 
 class Pots:
@@ -38,7 +39,8 @@ class Pots:
         for part, mask in self._even:
             variance += interval.most_factor(part) * part.variance_at(x) * mask[labels]
         spread = min(max(x.std(), 1.0), depth)  # a drift may hold the stacks close together
-        return float(variance.mean() / depth**2 + self._velocity(x, labels).std() / spread)
+        pace = np.mean(variance / np.maximum(depth, x / _LONG) ** 2)
+        return float(pace + self._velocity(x, labels).std() / spread)
 
     def play(self, interval: Interval) -> None:
         """Move each stack by its drift and a random kick, and knock out those who touch 0."""

@@ -17,12 +17,13 @@ import numpy as np
 from numpy.random import Generator
 
 from pokerphysics._support.types import Array
+from pokerphysics.simulation._particles.players import Integers
 
 OfStacks: TypeAlias = Callable[[Array], Array]
 
 _REACHES = np.array([0, *2 ** np.arange(15)])  # in marks; 16 of them, for a binary search
 _FINEST = 1e-3  # the gap between marks, as a share of the stack or of a step near 0
-_LEAPS = 3  # in a step; each uses most of the time that is left
+_LEFT_OVER, _MAX_LEAPS = 0.2, 12  # a stack leaps on until this share of the step is left
 _NEVER = 1e30  # a time in steps, which stands for infinity
 _TINY = 1e-200  # keeps 0/0 out of the chances where a drift traps the walk
 
@@ -38,27 +39,47 @@ def walked(x: Array, variance: OfStacks, velocity: OfStacks, dt: float, rng: Gen
     rises, times = _exits(marks, variance(middles) * (dt / unit**2), velocity(middles) * dt / unit)
     place = np.arcsinh(x / unit) / gap
     first = np.maximum(np.rint(place).astype(np.intp), 1)
-    mark, spare = first, np.ones(x.size)
-    for leap in range(1, _LEAPS + 1):
-        entry = mark * _REACHES.size
-        for stride in (8, 4, 2, 1):
-            entry += stride * (times.take(entry + stride) <= spare)
+    mark, spare, i = first.copy(), np.ones(x.size), np.arange(x.size)
+    for _ in range(_MAX_LEAPS):
+        entry = _widest(times, mark[i], spare[i])
         time = times.take(entry)
-        spare -= time
-        if leap == _LEAPS:  # draw this interval or the next, so that the mean time is exact
-            entry += rng.random(x.size) * (times.take(entry + 1) - time) < spare
-        reach = _REACHES.take(entry & (_REACHES.size - 1))
-        mark = np.clip(
-            mark + np.where(rng.random(x.size) < rises.take(entry), reach, -reach), 0, top
-        )
+        mark[i] = _leapt(entry, rises, top, rng)
+        spare[i] -= time
+        if not (i := i[(time > 0) & (spare[i] > _LEFT_OVER)]).size:
+            break
+    # The last leap draws the interval that fits or the next, so that the mean time is exact.
+    entry = _widest(times, mark, spare)
+    time = times.take(entry)
+    entry += rng.random(x.size) * (times.take(entry + 1) - time) < spare - time
+    mark = _leapt(entry, rises, top, rng)
     return np.where(mark > 0, unit * np.sinh(gap * (place + (mark - first))), 0.0)
 
 
+def _widest(times: Array, marks: Integers, spare: Array) -> Integers:
+    """The entry in the tables of the widest interval about each mark that takes no more time."""
+    entry = marks * _REACHES.size
+    for stride in (8, 4, 2, 1):
+        entry += stride * (times.take(entry + stride) <= spare)
+    return entry
+
+
+def _leapt(entry: Integers, rises: Array, top: int, rng: Generator) -> Integers:
+    """The mark at a random end of each interval."""
+    marks = entry // _REACHES.size
+    reach = _REACHES.take(entry - marks * _REACHES.size)
+    marks += np.where(rng.random(entry.size) < rises.take(entry), reach, -reach)
+    return np.asarray(marks.clip(0, top))
+
+
 def _reach_of_zero(x: Array, variance: OfStacks, velocity: OfStacks, dt: float) -> float:
-    """About the longest stack that one step can take to 0, or else a very short one."""
+    """About the longest stack that one step can take to 0, up to which marks are evenly spaced.
+
+    It is shorter if σ would change within the first gap, and very short if σ vanishes at 0.
+    """
     stacks = np.geomspace(x.min() / 100, x.max(), 200)
     is_near = stacks < 3 * np.sqrt(variance(stacks) * dt) + abs(velocity(stacks)) * dt
-    return float(stacks[is_near].max(initial=stacks[0]))
+    is_flat = variance(_FINEST * stacks) <= 2 * variance(_FINEST * stacks / 100)
+    return float(stacks[is_near & is_flat].max(initial=stacks[0]))
 
 
 def _exits(marks: Array, variance: Array, velocity: Array) -> tuple[Array, Array]:
