@@ -116,7 +116,7 @@ def _balanced(kicks: Array, shares: Array, sizes: Integers) -> Array:
 
 def _shares(values: Array, sizes: Integers) -> Array:
     totals = _sums(values, sizes)
-    return values / np.repeat(np.where(totals > 0, totals, 1.0), sizes)
+    return np.asarray(values / np.repeat(np.where(totals > 0, totals, 1.0), sizes))
 
 
 def _means(values: Array, sizes: Integers) -> Array:

@@ -24,6 +24,7 @@ OfStacks: TypeAlias = Callable[[Array], Array]
 _REACHES = np.array([0, *2 ** np.arange(15)])  # in marks; 16 of them, for a binary search
 _FINEST = 1e-3  # the gap between marks, as a share of the stack or of a step near 0
 _LEFT_OVER, _MAX_LEAPS = 0.2, 12  # a stack leaps on until this share of the step is left
+_LONGEST = 0.5  # of a step: several short leaps add up to a more nearly normal step than one
 _NEVER = 1e30  # a time in steps, which stands for infinity
 _TINY = 1e-200  # keeps 0/0 out of the chances where a drift traps the walk
 
@@ -41,7 +42,7 @@ def walked(x: Array, variance: OfStacks, velocity: OfStacks, dt: float, rng: Gen
     first = np.maximum(np.rint(place).astype(np.intp), 1)
     mark, spare, i = first.copy(), np.ones(x.size), np.arange(x.size)
     for _ in range(_MAX_LEAPS):
-        entry = _widest(times, mark[i], spare[i])
+        entry = _widest(times, mark[i], np.minimum(spare[i], _LONGEST))
         time = times.take(entry)
         mark[i] = _leapt(entry, rises, top, rng)
         spare[i] -= time
