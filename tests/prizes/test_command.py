@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import pokerphysics as pp
 from pokerphysics._readers import Options
-from pokerphysics.cli._events.prizes_input import players
+from pokerphysics.cli._events.prizes_input import players, prize_table
 from pokerphysics.cli._shared.amounts import prize_ladder
 from pokerphysics.prizes._deal import to_the_cent
 
@@ -65,6 +65,10 @@ def test_money_left_to_play_for_comes_off_first_prize(cli):
         assert sum(round(100 * amount) for amount in column(document, key)) == 123457 - 12346
     rest = pp.finishing_places([7, 5, 3, 1], [617.29 - 123.46, 370.37, 246.91])
     assert_allclose(column(document, "icm"), rest.values, atol=0.01)
+
+
+def test_shares_of_a_pool_may_be_fractions():
+    assert prize_table(np.array([0.5, 0.3, 0.2]), "900", []).tolist() == [450, 270, 180]
 
 
 def test_a_busted_player_spare_prizes_and_an_odd_cent(cli):

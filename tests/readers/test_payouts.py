@@ -209,3 +209,14 @@ def test_digits_that_may_be_one_number(text, prizes):
 def test_what_cannot_be_read_is_refused_by_line(text, message):
     with pytest.raises(InputError, match=message):
         read_payouts(StringIO(text), Options())
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["prizes 5 3 2 --runs 10", "forecast sample:wsop_main_structure --players 12 --stack 5k"],
+)
+def test_commands_choose_a_column_of_payouts(cli, tmp_path, command):
+    (file := tmp_path / "payouts.csv").write_text("Place,2-9,10-19\n1,70,50\n2,30,30\n3,,20")
+    arguments = [*command.split(), "--payouts", file]
+    assert "--payouts-column" in cli.error(*arguments)
+    assert cli.json(*arguments, "--payouts-column", "10-19")["payouts"]["rows"] == 3

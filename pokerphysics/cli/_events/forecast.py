@@ -80,6 +80,8 @@ def command(
     observed_sheet: reading.ObservedSheet = None,
     observed_column: reading.ObservedColumn = None,
     observed_by: reading.ObservedBy = None,
+    payouts_column: reading.PayoutsColumn = None,
+    payouts_sheet: reading.PayoutsSheet = None,
 ) -> None:
     """Forecast the field, the stacks and the finish from a blind sheet.
 
@@ -129,7 +131,9 @@ def command(
         so_far["observed"] = _count_now(left, after_level, observed)
     places, prizes = shared.places_paid(paid), None
     if payouts is not None:
-        prizes, ladder = prize_ladder(payouts, common)
+        flags = reading.PAYOUTS_FLAGS
+        options = replace(common, column=payouts_column, sheet=payouts_sheet, flags=flags)
+        prizes, ladder = prize_ladder(payouts, options)
         readings |= {"payouts": ladder} if ladder else {}
         places = places or int((prizes > 0).sum())
     result = pp.forecast(

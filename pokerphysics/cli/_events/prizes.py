@@ -10,10 +10,12 @@ from pokerphysics._support.postponed import postponed
 from pokerphysics.cli._shared.options import Csv, Json, Plot, Seed
 from pokerphysics.cli._shared.output import Field, progress, report
 from pokerphysics.cli._shared.reading import (
+    PAYOUTS_FLAGS,
     Column,
     Decimal,
+    PayoutsColumn,
+    PayoutsSheet,
     Sheet,
-    _option,
     reading_notes,
     what_was_read,
 )
@@ -57,12 +59,8 @@ def command(
     column: Column = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
-    payouts_column: Annotated[
-        str | None, _option("--payouts-column", "NAME", "Like --column, for the --payouts file.")
-    ] = None,
-    payouts_sheet: Annotated[
-        str | None, _option("--payouts-sheet", "NAME", "Like --sheet, for the --payouts file.")
-    ] = None,
+    payouts_column: PayoutsColumn = None,
+    payouts_sheet: PayoutsSheet = None,
 ) -> None:
     """Settle a deal: what each stack is worth by ICM, by the model and by a chip split.
 
@@ -74,9 +72,8 @@ def command(
     from pokerphysics.prizes._places import MAX_PLAYERS
 
     names, chips, stacks_read = players(stacks, Options(column, decimal, sheet, flags={}))
-    flags = {"column": "--payouts-column", "sheet": "--payouts-sheet"}
     ladder, payouts_read = prize_ladder(
-        payouts, Options(payouts_column, decimal, payouts_sheet, flags=flags)
+        payouts, Options(payouts_column, decimal, payouts_sheet, flags=PAYOUTS_FLAGS)
     )
     summary, notes = [], []
     for key, reading in {"stacks": stacks_read, "payouts": payouts_read}.items():

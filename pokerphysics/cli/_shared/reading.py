@@ -32,6 +32,13 @@ ObservedSheet = Annotated[
 ObservedColumn = Annotated[
     str | None, _option("--observed-column", "NAME", "The column of players left.")
 ]
+PayoutsColumn = Annotated[
+    str | None, _option("--payouts-column", "NAME", "The column of prizes, such as 10-19.")
+]
+PayoutsSheet = Annotated[
+    str | None, _option("--payouts-sheet", "NAME", "Like --sheet, for the --payouts file.")
+]
+PAYOUTS_FLAGS = {"column": "--payouts-column", "sheet": "--payouts-sheet"}
 Layout = Annotated[
     str | None,
     _option("--layout", "LIST", "The blind sheet's columns, such as level,small,big,-,minutes."),
