@@ -22,6 +22,9 @@ __all__ = [
     "borel_value",
     "called_all_in_rate",
     "critical_intensity",
+    "deep_shove_or_fold_rate",
+    "deep_shove_or_fold_shoves",
+    "deep_shove_or_fold_variance",
     "diffusion_time",
     "duration",
     "gumbel_cdf",
@@ -363,6 +366,30 @@ def shove_or_fold_for_chips(shorter: _Numeric, ante: _Numeric) -> tuple[_Numeric
     See ``pokerphysics derive shove-or-fold``.
     """
     return (-ante + shorter) ** 2 / (ante + shorter) ** 2, (-ante + shorter) / (ante + shorter)
+
+
+def deep_shove_or_fold_variance(rate: _Numeric, ante: _Numeric) -> _Numeric:
+    """σ² of shove or fold for deep stacks, from the starter's `rate` and the `ante` in blinds.
+
+    See ``pokerphysics derive deep-stacks``.
+    """
+    return 2 * ante ** 2 * rate
+
+
+def deep_shove_or_fold_rate(sigma: _Numeric, shorter: _Numeric) -> _Numeric:
+    """Its called all-ins per player per deal, when the `shorter` stack is so many blinds.
+
+    See ``pokerphysics derive deep-stacks``.
+    """
+    return 8 * sigma ** 2 / shorter ** 2
+
+
+def deep_shove_or_fold_shoves(rate: _Numeric, growth_time: _Numeric) -> _Numeric:
+    """The root mean square, over all pairs, of the share of hands that are shoved late on.
+
+    See ``pokerphysics derive deep-stacks``.
+    """
+    return 2 / (numpy.sqrt(growth_time) * numpy.sqrt(rate))
 
 
 def minimum_defence_frequency(pot: _Numeric, bet: _Numeric) -> _Numeric:

@@ -47,6 +47,7 @@ CONTENTS = {
     "newman": Entry(_GAMES, "newman", "Newman's game, with bets of any size"),
     "first-all-in": Entry(_GAMES, "first_all_in", "The first player to go all-in"),
     "shove-or-fold": Entry(_GAMES, "shove_or_fold", "Shove or fold, for any value of a stack"),
+    "deep-stacks": Entry(_GAMES, "deep_stacks", "A law with no free parameter"),
     "minimum-defence": Entry(_BETTING, "betting", "Minimum defence frequency"),
     "pot-odds": Entry(_BETTING, "betting", "Pot odds"),
     "bluff-ratio": Entry(_BETTING, "betting", "How often to bluff"),

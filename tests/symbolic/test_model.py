@@ -1,20 +1,22 @@
-"""derive_model: its equations against the solvers and the rules, and its reading of functions."""
+"""derive_model: its equations against the solvers and the rules."""
 
+import functools
 import math
 import pickle
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+import mpmath
 import numpy as np
 import pytest
 import sympy
-from scipy import special
 from scipy.integrate import simpson
 from scipy.interpolate import CubicSpline
 from sympy.core.function import AppliedUndef
 
 import pokerphysics as pp
 from pokerphysics import symbolic
-from pokerphysics.symbolic._model.tracing import traced
 
 NAME = "50% & $5 {pots} #1_^~\\end{document} [[a]] <<b>> `c` σ 李"
 BLINDS = pp.ExponentialBlinds(2, 400)
@@ -23,8 +25,9 @@ OPERATIONS = {
     "Add": lambda *parts: sum(parts),
     "Mul": lambda *parts: math.prod(parts),
     "Pow": np.power,
-    "Min": np.minimum,
+    "Min": lambda *parts: functools.reduce(np.minimum, parts),
     "exp": np.exp,
+    "Heaviside": np.heaviside,
     "DiracDelta": np.zeros_like,
 }
 
@@ -62,11 +65,12 @@ def value(expression, known, longest):
         return value(part, known | more, longest)
 
     if isinstance(expression, sympy.Integral):
-        ((stack, low, high),) = expression.limits
+        *inner, (stack, low, high) = expression.limits
+        integrand = sympy.Integral(expression.function, *inner) if inner else expression.function
         low, high = (np.minimum(at(end), longest) for end in (low, high))
         shape = (-1,) + (1,) * max(map(np.ndim, known.values()))
         nodes, weights = (NODES.reshape(shape) + 1) / 2, WEIGHTS.reshape(shape)
-        body = at(expression.function, **{stack.name: low + (high - low) * nodes**2})
+        body = at(integrand, **{stack.name: low + (high - low) * nodes**2})
         return np.sum((high - low) * nodes * weights * body, axis=0)
     if isinstance(expression, sympy.Derivative):
         ((stack, order),), step = expression.variable_count, 1e-5 * longest
@@ -167,6 +171,115 @@ def test_the_notes_compile_with_names_as_text(model, complaints):
     assert symbolic.export(pickle.loads(pickle.dumps(model))) == symbolic.export(model)
 
 
+def edge(x, y):
+    return 0.5 + 0.1 * (x - y) / (x + y)
+
+
+@dataclass(frozen=True)
+class Bullies(pp.terms.Term):
+    def parts(self):
+        outcomes = [(edge, np.minimum), (lambda x, y: 1 - edge(x, y), lambda x, y: -x / 3)]
+        rate = np.vectorize(lambda x, y: x / (x + y))
+        return [pp.Encounter(rate, outcomes, against="fish"), pp.Drift(0.05)]
+
+
+@pytest.fixture(scope="module")
+def coupled():
+    groups = [pp.Group(NAME, 0.2, win_chance=0.6), pp.Group("fish", 0.8, win_chance=0.45)]
+    terms = [
+        Bullies(who=NAME),
+        pp.Duel(rate, who="fish"),
+        pp.Rebuy(0.5, 90, who="fish"),
+        pp.LateEntry(90, 90),
+    ]
+    tournament = pp.Tournament(9, 50, BLINDS, sigma=1, all_in_rate=0, terms=terms, groups=groups)
+    return symbolic.derive_model(tournament)
+
+
+FIELD = {
+    "P_1": lambda stack, _: stack * np.exp(-stack / 10) / 50,  # 2 players
+    "P_2": lambda stack, _: np.exp(-stack / 8),  # 8 players
+    "rho_2": lambda x, y: x / (x + y),
+    "N": 10,
+    "b": 2,
+    "t": 0,
+}
+
+
+def test_each_group_meets_the_rule_in_its_own_roles(coupled):
+    x, y = 30.0, np.arange(0.005, 400, 0.01)
+    sharks, fish = (FIELD[name](y, 0) * 0.01 / 10 for name in ("P_1", "P_2"))
+    m, beats = np.minimum(x, y), 0.45 * 0.4 / (0.45 * 0.4 + 0.6 * 0.55)
+
+    def change(chance, won, lost):
+        return chance * np.sqrt(x + won) + (1 - chance) * np.sqrt(x + lost) - np.sqrt(x)
+
+    def derived(label):
+        known = FIELD | dict.fromkeys(("u_1", "u_2"), lambda s, _: np.sqrt(np.abs(s))) | {"x": x}
+        return pytest.approx(value(coupled.results[label], known, 400), rel=1e-2)
+
+    assert (x / (x + y) * change(edge(x, y), m, -x / 3)) @ fish == derived(f"backward_2[{NAME}]")
+    assert (y / (x + y) * change(edge(y, x), -m, y / 3)) @ sharks == derived("backward_2[fish]")
+    duels = change(0.5, m, -m) * fish + change(beats, m, -m) * sharks / 2  # sharks start none
+    assert rate(m / 2) @ duels == derived("backward_4[fish]")
+    assert rate(m / 2) @ (change(1 - beats, m, -m) * fish / 2) == derived(f"backward_4[{NAME}]")
+
+
+def test_the_groups_win_what_the_others_lose(coupled):
+    without_entries = FIELD | {"t": 100}
+    won = [
+        value(coupled.results[f"chips[{name}]"], without_entries, 400) for name in (NAME, "fish")
+    ]
+    assert won[0] == pytest.approx(-won[1], rel=1e-9)
+    assert abs(won[0]) > 0.01
+    at_first = {coupled.symbols["t"]: 1}
+    assert str(coupled.results["wall[fish]"].subs(at_first)) == "0.5*u_2(50, 1)"
+    assert str(coupled.results[f"duality[{NAME}]"].subs(at_first)) == "0.2*u_1(50, 1)"
+
+
+def test_the_coupled_system_compiles_with_names_as_text(coupled, complaints):
+    text = symbolic.export(coupled)
+    assert r"Q_{4,1} = \frac{11}{34}\, P_{2}" in text
+    assert "NaN" not in text
+    assert complaints(text) == []
+
+
+def test_without_small_pots_a_tie_knocks_out_one_of_the_two():
+    found = symbolic.derive_model(pp.Tournament(9, 50, BLINDS, sigma=0, all_in_rate=0.02))
+    per_pair = found.results["knockouts"].replace(sympy.Integral, lambda body, *limits: body)
+    equal = per_pair.subs({found.symbols["x"]: 50, found.symbols["y"]: 50})
+    assert str(equal) == "0.01*P(50, t)**2/N"
+
+
+def test_shove_or_fold_appears_as_its_formulas():
+    game = pp.Tournament(9, 50, BLINDS, sigma=0, all_in_rate=0, terms=[pp.ShoveOrFold(0.1, 2.5)])
+    found = symbolic.derive_model(game)
+    assert "given as code" not in found._repr_markdown_()
+    known = FIELD | {"P": FIELD["P_2"], "N": 8, "u": lambda s, _: s**2, "x": 900.0}
+    m = np.arange(0.005, 400, 0.01)
+    ante = np.minimum(m, 5)
+    called = 8 * m * ante**2 / (m + ante) ** 3
+    expected = 0.2 * np.average((1 - called) * ante**2 + called * m**2, weights=np.exp(-m / 8))
+    assert value(found.results["backward"], known, 400) == pytest.approx(expected, rel=2e-3)
+
+
+def test_threads_leave_the_host_its_warnings_and_its_precision():
+    """The user's function looks at the host's state from the midst of the work."""
+    seen = []
+
+    def velocity(stack):
+        seen.append(warnings.filters)
+        return np.tanh(stack)
+
+    tournament = pp.Tournament(9, 50, lambda _: 1.0, all_in_rate=0, terms=[pp.Drift(velocity)])
+    filters, precision = warnings.filters, mpmath.mp.prec
+    with ThreadPoolExecutor(3) as pool:
+        first, *others = pool.map(symbolic.derive_model, [tournament] * 3)
+    assert all(other.results == first.results for other in others)
+    assert all(each is filters for each in [*seen, warnings.filters])
+    assert mpmath.mp.prec == precision
+
+
 @pytest.mark.parametrize(
     ("options", "said", "has_scaling_form"),
     [
@@ -184,48 +297,6 @@ def test_the_notes_say_when_there_is_no_scaling_law(options, said, has_scaling_f
     assert ("scaling" in found.results) == has_scaling_form
 
 
-def in_place(stack):
-    stack *= 2
-    return stack + 1
-
-
-def doubling(stack):
-    for _ in range(1000):
-        stack = np.sin(stack) + np.cos(stack)
-    return stack
-
-
-def aliased(stack):
-    before = stack
-    stack += 1  # changes `before` too, in an array
-    return before
-
-
-@pytest.mark.parametrize(
-    ("function", "formula"),
-    [
-        (lambda s: 3.0, "3"),
-        (lambda s: (s / 4) ** 0.5, "sqrt(X)/2"),
-        (lambda s: np.exp(-s) * np.float64(2), "2*exp(-X)"),
-        (lambda s: np.minimum(s, 10), "Min(10, X)"),
-        (lambda s: np.clip(s, 1, None), "Max(1, X)"),
-        (lambda s: np.where(s < 10, 0.5, s), "Piecewise((0.5, X < 10), (X, True))"),
-        (lambda s: (s > 1) & (s < 2), "Piecewise((1, (X > 1) & (X < 2)), (0, True))"),
-        (special.erf, "erf(X)"),
-        (in_place, "2*X + 1"),
-        (sigma, "None"),
-        (np.vectorize(lambda s: 1.0 if s < 10 else 0.0), "None"),
-        (lambda s: s / s.mean(), "None"),
-        (lambda s: np.asarray(s, dtype=float), "None"),
-        (lambda s: s if isinstance(s, np.ndarray) else 2 * s, "None"),
-        (doubling, "None"),
-        (aliased, "X + 1"),
-    ],
-)
-def test_a_function_is_read_rightly_or_not_at_all(function, formula):
-    assert str(traced(function, sympy.Symbol("X", positive=True))) == formula
-
-
 @dataclass(frozen=True)
 class Tax(pp.terms.Term):
     pass
@@ -233,7 +304,11 @@ class Tax(pp.terms.Term):
 
 @pytest.mark.parametrize(
     ("term", "cause"),
-    [(Tax(), "Tax must define parts"), (pp.Duel(lambda s: 5 - s), "rate of Duel is -5")],
+    [
+        (Tax(), "Tax must define parts"),
+        (pp.Duel(lambda s: 5 - s), "rate of Duel is -5"),
+        (pp.Encounter(1, [(0.4, 0)]), "add up to 0.4"),
+    ],
 )
 def test_a_bad_term_is_refused(term, cause):
     with pytest.raises(pp.InputError, match=cause):

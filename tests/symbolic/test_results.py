@@ -3,11 +3,12 @@
 import copy
 import dataclasses
 
+import numpy as np
 import pytest
 import sympy
 
 import pokerphysics as pp
-from pokerphysics import symbolic
+from pokerphysics import formulas, symbolic
 
 
 def same(name, value, text):
@@ -49,6 +50,10 @@ def same(name, value, text):
         ("von-neumann", "best_value", "1 / 9"),
         ("first-all-in", "one_caller", "P * (2 * X_1 + P) / (X_1 + P)**2"),
         ("first-all-in", "printed_example", "10 / 9"),
+        ("shove-or-fold", "chips_call_above", "(m - A) / (m + A)"),
+        ("deep-stacks", "rate", "8 * sigma**2 * b**2 / m**2"),
+        ("deep-stacks", "intensity", "16 / M**2"),
+        ("deep-stacks", "typical_shoves", "2 / sqrt(rho * t_0)"),
         ("stack-to-pot", "equity", "R / (1 + 2 * R)"),
     ],
 )
@@ -92,6 +97,19 @@ def test_the_numbers_quoted_for_the_tail_are_the_solvers():
     law = pp.solve_scaling()
     reason = symbolic.corrections("scaling-asymptotics")["eq-19"].reason
     assert f"$m = {law.mu / law.mean_over_xhat:.4f}$ and $M = {law.mean_over_xhat:.4f}$" in reason
+
+
+def test_the_deep_limit_has_the_derived_share_of_shoves():
+    sigma = formulas.deep_shove_or_fold_variance(rate=0.1, ante=2) ** 0.5
+    duels = pp.Duel(lambda shorter: formulas.deep_shove_or_fold_rate(sigma, shorter))
+    blinds = pp.ExponentialBlinds(1, 400)
+    law = pp.solve_scaling(tournament=pp.Tournament(9, 50, blinds, 10, sigma, 0, [duels]))
+    assert law.depth / (sigma * 20) == pytest.approx(2.694, rel=1e-3)
+    shorter = np.arange(0.0005, 8, 0.001)
+    pairs = 2 * law.pdf(shorter) * (1 - law.cdf(shorter)) * 0.001
+    shoves = 4 * 2 / (shorter * law.depth)
+    expected = formulas.deep_shove_or_fold_shoves(rate=0.1, growth_time=400)
+    assert (shoves**2 @ pairs) ** 0.5 == pytest.approx(expected, rel=1e-4)
 
 
 def test_a_derivation_is_cached_and_cannot_be_changed():

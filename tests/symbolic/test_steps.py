@@ -8,7 +8,9 @@ from pokerphysics import (
     ConvergenceError,
     Drift,
     Duel,
+    Encounter,
     ExponentialBlinds,
+    Group,
     InputError,
     LateEntry,
     Rebuy,
@@ -51,11 +53,21 @@ def test_every_check_rejects_a_wrong_result(name):
     assert sheet.fooled == []
 
 
-@pytest.mark.parametrize("terms", [[], [Drift(np.tanh), Rebuy(0.5, 9), LateEntry(5, 9)]])
-def test_every_check_of_a_model_rejects_a_wrong_result(terms):
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"terms": [Drift(np.tanh), Rebuy(0.5, 9), LateEntry(5, 9)]},
+        {
+            "sigma": 0,
+            "groups": [Group("a", 0.5, 0.6), Group("b", 0.5)],
+            "terms": [Encounter(1, [(1, np.minimum), (0, 0)], who="a"), Drift(1, who="b")],
+        },
+    ],
+)
+def test_every_check_of_a_model_rejects_a_wrong_result(options):
     sheet = Sabotaged("model")
-    model(sheet, Tournament(9, 50, ExponentialBlinds(1, 400), terms=terms))
-    assert sheet.tried == list(sheet.results)
+    model(sheet, Tournament(9, 50, ExponentialBlinds(1, 400), **options))
+    assert set(sheet.tried) == {label.split("[")[0] for label in sheet.results}
     assert sheet.fooled == []
 
 
@@ -71,6 +83,16 @@ def test_a_duel_whose_parts_have_the_wrong_rate_is_caught(monkeypatch):
     monkeypatch.setattr(Duel, "parts", lambda duel: right(Duel(2 * duel.rate)))
     with pytest.raises(StepError, match="kernel"):
         work_through(Worksheet("kernel", recall))
+
+
+@pytest.mark.parametrize("size", [1e-20, 1, 1e9])
+def test_the_rounding_of_decimals_is_no_fault_at_any_scale(size):
+    sheet = Worksheet("example", recall)
+    sheet.aside("sum", 0.3 * size * x, lambda v: v - (0.1 + 0.2) * size * x)
+    sheet.solve([(0.7 * x + 1.1) * k - 0.3 * size * (1 - k)], share=k)
+    for wrong in (0.300000001 * size * x, 0.3 * size * sympy.Min(x, 99.5)):
+        with pytest.raises(StepError):
+            sheet.aside("wrong", wrong, lambda v: v - 0.3 * size * x)
 
 
 def test_an_inequality_that_can_fail_is_refused():

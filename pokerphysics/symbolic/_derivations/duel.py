@@ -36,6 +36,7 @@ def as_rule(encounter: Encounter) -> Rule:
 def skill(encounter: Encounter) -> tuple[list[Expr], list[Expr]]:
     """The factors on its outcomes for a player who wins a duel with the chance w, in each role."""
     sure, hopeless = (Group("player", 1.0, win_chance) for win_chance in (1.0, 0.0))
+    encounter = encounter._with(who=None, against=None)
     as_starter = pairings(encounter, [sure, hopeless], [EVERYONE])[:, :, 0]
     as_other = pairings(encounter, [EVERYONE], [sure, hopeless])[:, 0, :]
 
@@ -126,8 +127,7 @@ def duel(roles: Sequence[Rule], density: Function = P) -> Effect:
             as_longer = own(X) * Integral(role.rate.subs(m, Y) * opponents(Y), (Y, 0, X))
             losses += [-as_shorter / N, -as_longer / N]
         else:
-            everybody = N if role.opponents == P else Integral(opponents(Y), (Y, 0, oo))
-            losses.append(-role.rate * own(X) * everybody / N)
+            losses.append(rules.leaving(role, density))
         is_even = role.opponents == density and not role.rate.has(m)  # shorter in half the pairs
         shorter = role.rate * N / 2 if is_even else Integral(as_shorter, (X, 0, oo)) / N
         knockouts.append(sum(case.chance for case in found if case.stack == 0) * shorter)

@@ -1,6 +1,6 @@
 """From a rule for one player, or for a pair, to what it does to the field. Stacks are in chips."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 import sympy
@@ -104,20 +104,26 @@ def encounter(roles: Sequence[Rule], density: Function = P) -> Effect:
         mean = role.mean(of_gain)
         return _over_opponents(role, mean * density(x, t), (x, 0, oo)) if mean else S.Zero
 
-    def arriving(role: Rule) -> Expr:
+    def arriving(role: Rule) -> Iterator[Expr]:
         before = role.replaced({x: z, m: sympy.Min(z, y)})
-        landing = before.mean(lambda gain: DiracDelta(x - z - gain))
-        return _over_opponents(before, landing * density(z, t), (z, 0, oo))
-
-    def leaving(role: Rule) -> Expr:
-        return -density(x, t) * _over_opponents(role.replaced({m: sympy.Min(x, y)}), S.One)
+        for outcome in before.outcomes:
+            landing = before._replace(outcomes=[outcome]).mean(lambda g: DiracDelta(x - z - g))
+            chance, spike = landing.as_coeff_Mul()
+            yield chance * _over_opponents(before, spike * density(z, t), (z, 0, oo))
 
     return Effect(
         lambda value, chance: in_order(*(generator(r.replaced({w: chance}), value) for r in roles)),
-        in_order(*(part(role) for role in fair for part in (arriving, leaving))),
+        in_order(*(part for role in fair for part in (*arriving(role), leaving(role, density)))),
         in_order(*(over_players(r, lambda gain: sympy.Heaviside(-x - gain, 1)) for r in fair)),
         in_order(*(over_players(role, lambda gain: gain) for role in fair)),
     )
+
+
+def leaving(role: Rule, density: Function) -> Expr:
+    """The term in ∂P/∂t for the players whom `role` takes from the stack x."""
+    if role.opponents == P and not role.rate.has(x, y, m):
+        return -role.rate * density(x, t)
+    return -density(x, t) * _over_opponents(role.replaced({m: sympy.Min(x, y)}), S.One)
 
 
 def _over_opponents(rule: Rule, body: Expr, *limits: tuple[Expr, Expr, Expr]) -> Expr:

@@ -1,11 +1,24 @@
 """Sample fields and rules, on which a statement about any field is worked out exactly."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 import sympy
-from sympy import Add, DiracDelta, Expr, Function, Heaviside, Integral, Lambda, S, Symbol, exp, oo
+from sympy import (
+    Add,
+    DiracDelta,
+    Expr,
+    Function,
+    Heaviside,
+    Integral,
+    Lambda,
+    Mul,
+    S,
+    Symbol,
+    exp,
+    oo,
+)
 from sympy.core.function import AppliedUndef
 
 from pokerphysics.symbolic._derivations.calculus import integrated, moment
@@ -44,9 +57,16 @@ def substituted(expression: Expr, values: Values) -> Expr:
     if isinstance(expression, sympy.Sum) and (size := values.get(expression.limits[0][2])):
         return Add(*(substituted(_term(expression, k), values) for k in range(1, size + 1)))
     parts = tuple(substituted(part, values) for part in expression.args)
-    if expression.func in values:
-        return values[expression.func](*parts)
-    return expression if parts == expression.args else expression.func(*parts)
+    if expression.func not in values and parts == expression.args:
+        return expression
+    return _built(values.get(expression.func, expression.func), *parts)
+
+
+@lru_cache(maxsize=4096)
+def _built(function: Callable[..., Expr], *parts: Expr) -> Expr:
+    """SymPy is slow to build a minimum, and to see that zero times an integral is zero."""
+    is_zero = (function is Mul and 0 in parts) or (function is Integral and parts[0] == 0)
+    return S.Zero if is_zero else function(*parts)
 
 
 def _term(total: Expr, number: int) -> Expr:

@@ -8,23 +8,28 @@ from sympy import Add, Expr, Lambda, S, Symbol, exp
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics.model.blinds import ExponentialBlinds, LevelBlinds
-from pokerphysics.model.groups import Group
 from pokerphysics.model.tournament import Tournament
-from pokerphysics.symbolic._blocks import plain
 from pokerphysics.symbolic._derivation import ONE_AT_A_TIME, Derivation, worked
-from pokerphysics.symbolic._derivations.rules import P, m, phi, w, y
-from pokerphysics.symbolic._derivations.samples import duality, integral_of, sampled, substituted
-from pokerphysics.symbolic._derivations.symbols import t, t0, x, x0
+from pokerphysics.symbolic._derivations.rules import P, m, phi, w, y, z
+from pokerphysics.symbolic._derivations.samples import (
+    Values,
+    duality,
+    integral_of,
+    sampled,
+    substituted,
+)
+from pokerphysics.symbolic._derivations.symbols import t, x, x0
 from pokerphysics.symbolic._model import scaling
-from pokerphysics.symbolic._model.constants import number, shown
+from pokerphysics.symbolic._model.constants import number
 from pokerphysics.symbolic._model.glossary import Glossary
+from pokerphysics.symbolic._model.setting import state_setting
 from pokerphysics.symbolic._model.terms import Stated, listed, state_terms, total
 from pokerphysics.symbolic._worksheet import Worksheet
 from pokerphysics.symbolic._writers.layout import in_order
 from pokerphysics.symbolic._writers.tex import tex
 
 _TRIAL = x**3  # a function of the stack that vanishes at 0, and that every term changes
+_UP_TO_THE_WALL = Lambda((x, t), 3 * (1 + x) * exp(-x) / 2)  # a sample with P(0) > 0
 _SPIKE = sympy.DiracDelta(x - x0)
 
 
@@ -62,11 +67,12 @@ def derive_model(tournament: Tournament, *, title: str = "The model") -> Derivat
 
 def model(sheet: Worksheet, tournament: Tournament) -> None:
     """Fill `sheet`. The page keeps symbols for the coefficients, and the results their values."""
-    words = Glossary(sheet, tournament.groups)
-    _setting(words, tournament)
+    words = Glossary(sheet, tournament.groups, has_atoms=tournament.sigma == 0)
+    state_setting(words, tournament)
     terms = state_terms(words, tournament)
     movers = [stated for stated in terms if stated.keeps_chips]
-    _forward(words, terms, movers, has_atoms=tournament.sigma == 0)
+    _generators(words, movers)
+    _forward(words, terms, movers)
     _budget(words, terms, movers)
     scaling.derive(words, tournament, terms)
     _backward(words, terms, movers)
@@ -77,116 +83,62 @@ def model(sheet: Worksheet, tournament: Tournament) -> None:
 
 def _results(words: Glossary, entering: Expr) -> dict[str, Expr]:
     """The steps with the user's values put in: for each group, and for the whole field."""
-    steps = dict(words.sheet.results)
 
-    def filled(meanings: dict[Expr, Expr]) -> dict[str, Expr]:
+    def filled(steps: dict[str, Expr], meanings: Values) -> dict[str, Expr]:
         late = scaling.meanings(meanings)
         return {k: substituted(v, late if "scaling" in k else meanings) for k, v in steps.items()}
 
     if not words.groups:
-        return filled(words.meanings)
-    results = {"log5": steps.pop("log5")} if "log5" in steps else {}
+        return filled(words.sheet.results, words.meanings)
     field = {P: Lambda((x, t), words.mixture([1] * len(words.groups)))}
-    by_group = [words.meanings | field | own for own in words.group_meanings]
-    for group, meanings in zip(words.groups, by_group, strict=True):
-        results |= {f"{label}[{group.name}]": v for label, v in filled(meanings).items()}
+    steps = filled({**words.sheet.results, "entering": x0 * entering}, {**words.meanings, **field})
+    results = {"log5": steps.pop("log5")} if "log5" in steps else {}
+    by_group = [filled(steps, meanings) for meanings in words.group_meanings]
+    results["chips"] = Add(*(own.pop("entering") for own in by_group))
     for label in ("forward", "knockouts", "players"):
-        results[label] = Add(*(results[f"{label}[{group.name}]"] for group in words.groups))
-    results["chips"] = Add(*(substituted(x0 * entering, meanings) for meanings in by_group))
+        results[label] = Add(*(own[label] for own in by_group))
+    for group, own in zip(words.groups, by_group, strict=True):
+        results |= {f"{label}[{group.name}]": value for label, value in own.items()}
     return results
 
 
-def _setting(words: Glossary, tournament: Tournament) -> None:
-    sheet, blinds = words.sheet, tournament.blinds
-    follows_depth = callable(tournament.sigma) or callable(tournament.all_in_rate)
-    depth = ", and $D$ is their mean" if follows_depth else ""
-    sheet.heading("The rules for one player")
-    opening = f"""A field of $N_0 = {tournament.players}$ players starts with
-        $x_0 = {shown(tournament.stack)}$ chips each, and time $t$ counts deals. A player with no
-        chips is out. Stacks are $x$ in chips and $X = x/b$ in blinds{depth}. The blind is"""
-    if isinstance(blinds, ExponentialBlinds):
-        _, equation = words.constant("t_0", blinds.growth_time)
-        del words.samples[t0]
-        sheet.say(f"{opening} $b = {tex(number(blinds.first) * exp(t / t0))}$, with {equation}.")
-    elif isinstance(blinds, LevelBlinds):
-        first, last = shown(blinds.blinds[0]), shown(blinds.blinds[-1])
-        steps = f", and goes in steps to ${last}$ at the deal ${shown(blinds.starts[-1])}$"
-        sheet.say(f"{opening} $b = {first}$ at first{steps if len(blinds.starts) > 1 else ''}.")
-    else:
-        blind = words.of_time(opening, "b", blinds, t)
-        del words.meanings[blind], words.samples[blind]  # b stays a symbol
-    if words.groups:
-        _groups(sheet, words.groups)
-
-
-def _groups(sheet: Worksheet, groups: Sequence[Group]) -> None:
-    sheet.say("""The field is made of groups. Group $i$ has the share $\\pi_i$ of it at the start,
-        and its own density of stacks $P_i(x, t)$. The equations below hold for each $i$. They are
-        coupled because opponents come from the whole field, whose density $P$ is the sum of the
-        $P_i$.""")
-    has_skill = any(group.win_chance != 1 / 2 for group in groups)
-    for i, group in enumerate(groups, start=1):
-        skill = f" and $w_{{{i}}} = {shown(group.win_chance)}$" if has_skill else ""
-        sheet.say(
-            rf"Group {i}, “{plain(group.name)}”, has $\pi_{{{i}}} = {shown(group.share)}${skill}."
-        )
-    if has_skill:
-        sheet.say("""Here $w_i$ is the chance of winning a duel against a player of $1/2$. By the
-            log5 rule, a member of group $i$ beats one of group $h$ with the chance""")
-        mine, theirs = sympy.symbols("w_i w_h", positive=True)
-        wins, loses = mine * (1 - theirs), theirs * (1 - mine)
-        beats = Group("i", 1.0, 0.75).beats(Group("h", 1.0, 0.4))
-        sheet.step(
-            "log5",
-            "w_{i,h} = #",
-            wins / in_order(wins, loses),
-            lambda v: v.subs({mine: 0.75, theirs: 0.4}) - beats,
-        )
-
-
-def _forward(
-    words: Glossary, terms: Sequence[Stated], movers: Sequence[Stated], *, has_atoms: bool
-) -> None:
-    sheet, own = words.sheet, tex(words.density(x, t))
+def _generators(words: Glossary, movers: Sequence[Stated]) -> None:
+    sheet, whole = words.sheet, total(movers).generator(phi, S.Half)
+    shorter = r", and $m = \min(x, y)$" if whole.has(m) else ""
+    opponent = f"An opponent's stack is $y${shorter}." if whole.has(y) else ""
+    member = "for a member of group $i$" if words.groups else ""
     sheet.heading("The forward equation")
-    generators = {k: effect.generator(phi, S.Half) for k, effect, _ in movers}
-    opponent = " An opponent's stack is $y$" if Add(*generators.values()).has(y) else ""
-    opponent += (
-        r", and $m = \min(x, y)$." if Add(*generators.values()).has(m) else "." * bool(opponent)
-    )
     sheet.say(rf"""Let $P(x, t)$ be the density of the $N$ players who are left, and $\varphi$ any
-        function of a stack.{opponent} By its rule, term $k$ changes $\varphi$
-        {"for a member of group $i$" if words.groups else ""} at the mean rate $L_k \varphi$:""")
+        function of a stack. {opponent} By its rule, term $k$ changes $\varphi$ {member} at the mean
+        rate $L_k \varphi$:""")
     for k, effect, _ in movers:
         check = partial(_duality, words, effect.forward)
-        sheet.step(f"rule_{k}", rf"L_{{{k}}} \varphi = #", generators[k], check)
-    whole, players = total(terms), r"\pi_i N_0" if words.groups else "N_0"
-    spike = (
-        ", and $z$ is the stack before it" if total(movers).forward.has(sympy.DiracDelta) else ""
-    )
-    wall = "" if has_atoms else f"${own}(0, t) = 0$ and"
+        sheet.step(f"rule_{k}", rf"L_{{{k}}} \varphi = #", effect.generator(phi, S.Half), check)
+
+
+def _forward(words: Glossary, terms: Sequence[Stated], movers: Sequence[Stated]) -> None:
+    sheet, own, moving = words.sheet, tex(words.density(x, t)), total(movers)
+    players = r"\pi_i N_0" if words.groups else "N_0"
+    before = ", and $z$ is the stack before it" if moving.forward.has(z) else ""
+    wall = "no inflow through the wall at 0" if words.has_atoms else f"${own}(0, t) = 0$"
     sheet.say(rf"""Its part $F_k$ in $\partial {own}/\partial t$ must give the same change over all
         these players, $\int \varphi F_k\, dx = \int {own} L_k \varphi\, dx$, if $\varphi(0) = 0$.
         We free $\varphi$ by integrating by parts or, for a jump, by taking the new stack as the
-        variable{spike}. With {wall} ${own}(x, 0) = {players} \delta(x - x_0)$, the forward equation
-        for $x > 0$ is""")
-    inflow = _entering(terms) * _SPIKE
+        variable{before}. With {wall} and ${own}(x, 0) = {players} \delta(x - x_0)$, the forward
+        equation for $x > 0$ is""")
+    entered = integral_of(_TRIAL, _entering(terms) * _SPIKE, words.samples)
     sheet.step(
         "forward",
         rf"\frac{{\partial {own}}}{{\partial t}} = {listed('F', terms)}",
-        whole.forward,
-        lambda v: (
-            _duality(words, v, whole.generator(phi, S.Half))
-            - integral_of(_TRIAL, inflow, words.samples)
-        ),
+        total(terms).forward,
+        lambda v: _duality(words, v, moving.generator(phi, S.Half)) - entered,
     )
     sheet.say("where")
     for k, effect, keeps_chips in terms:
         label, form = f"forward_{k}", f"F_{{{k}}} = #"
         if keeps_chips:
-            sheet.step(
-                label, form, effect.forward, partial(_duality, words, generated=generators[k])
-            )
+            check = partial(_duality, words, generated=sheet.results[f"rule_{k}"])
+            sheet.step(label, form, effect.forward, check)
         else:
             sheet.premise(label, form, effect.forward)
 
@@ -196,7 +148,8 @@ def _budget(words: Glossary, terms: Sequence[Stated], movers: Sequence[Stated]) 
     own, index = tex(words.density(x, t)), "_i" if words.groups else ""
 
     def leaving(forward: Expr, knockouts: Expr) -> Expr:
-        return sampled(knockouts, samples) + integral_of(S.One, forward, samples)
+        values = {**samples, words.density: _UP_TO_THE_WALL} if words.has_atoms else samples
+        return sampled(knockouts, values) + integral_of(S.One, forward, values)
 
     sheet.heading("Players and chips")
     ruinous, whole = [stated for stated in movers if stated.effect.knockouts != 0], total(movers)

@@ -22,6 +22,8 @@ QUOTED = np.array([1.0, 10.0, 100.0])
 """Stacks in blinds, at which the notes quote a function that has no formula."""
 
 _QUOTED_DIGITS = 3
+_SHORTER = sympy.Min(X, Y)
+_HIGHEST_POWER = 4  # in a formula that is quick to factor
 
 
 class Definition(NamedTuple):
@@ -37,6 +39,8 @@ class Glossary:
 
     Attributes
     ----------
+    has_atoms
+        Whether no small pots smooth the density: many stacks may be equal, and P(0) above 0.
     density, prospects, eliminations
         P, u and E, which with groups carry the index i.
     meanings
@@ -47,8 +51,8 @@ class Glossary:
         What the checks put in their place.
     """
 
-    def __init__(self, sheet: Worksheet, groups: Sequence[Group]) -> None:
-        self.sheet, self.groups = sheet, groups
+    def __init__(self, sheet: Worksheet, groups: Sequence[Group], *, has_atoms: bool) -> None:
+        self.sheet, self.groups, self.has_atoms = sheet, groups, has_atoms
         self.density, self.prospects = (Function("P_i"), Function("u_i")) if groups else (P, u)
         self.eliminations = Symbol("E_i" if groups else "E", positive=True)
         self.densities = [Function(f"P_{i}") for i in range(1, len(groups) + 1)]
@@ -96,7 +100,8 @@ class Glossary:
     def of_pair(self, function: Function, formula: Expr | None, values: Any) -> Definition:
         """A function of two stacks in blinds, with its `values` against the middle quoted stack."""
         if formula is not None:
-            self.meanings[function] = Lambda((X, Y), formula.subs(M, sympy.Min(X, Y)))
+            self.meanings[function] = Lambda((X, Y), formula.xreplace({M: _SHORTER}))
+            formula = formula.xreplace({_SHORTER: M})
         return Definition(
             function(X, Y), formula, _quoted(f"Y = {shown(QUOTED[1])}$ and $", values)
         )
@@ -106,10 +111,8 @@ class Glossary:
         in_code = []
         lines = {}
         for definition in definitions:
-            form, formula = f"{tex(definition.call)} = #", definition.formula
-            if formula is not None and (
-                fits(form, formula) or fits(form, formula := _short(formula))
-            ):
+            form = f"{tex(definition.call)} = #"
+            if (formula := _fitting(form, definition.formula)) is not None:
                 lines[definition.call.name] = form, formula
             else:
                 in_code.append(definition)
@@ -123,9 +126,7 @@ class Glossary:
             self.sheet.say(f"${tex(call)}$ is given as code.{remark}")
 
     def by_group(self, name: str, values: Iterable[float]) -> tuple[Expr, str]:
-        """A factor that differs by group, or else is 1, and the sentence that gives it."""
-        if not self.groups:
-            return S.One, ""
+        """A factor that differs by group, and the sentence that gives it."""
         symbol, values = Symbol(f"{name}_i", positive=True), list(values)
         for meanings, value in zip(self.group_meanings, values, strict=True):
             meanings[symbol] = number(value)
@@ -148,9 +149,16 @@ class Glossary:
         return function
 
 
-def _short(formula: Expr) -> Expr:
-    """The formula over one denominator, if it is a ratio of polynomials."""
-    return formula if formula.has(sympy.Float) else sympy.factor(formula)
+def _fitting(form: str, formula: Expr | None) -> Expr | None:
+    """The formula as it is or else factored, if either fits on a line."""
+    if formula is None or fits(form, formula):
+        return formula
+    powers = [power.exp for power in formula.atoms(sympy.Pow, exp)]
+    if not all(power.is_Integer and abs(power) <= _HIGHEST_POWER for power in powers):
+        return None
+    decimals = {n: sympy.Rational(repr(float(n))) for n in formula.atoms(sympy.Float)}
+    factored = sympy.factor(formula.xreplace(decimals))
+    return factored if fits(form, factored) else None
 
 
 def _quoted(other: str, values: Any) -> str:

@@ -21,7 +21,7 @@ from pokerphysics.model.primitives import (
     pairings,
     stakes,
 )
-from pokerphysics.model.tournament import ALL_INS, POTS, Tournament, field_groups, primitives
+from pokerphysics.model.tournament import ALL_INS, POTS, Tournament, primitives
 from pokerphysics.symbolic._blocks import plain
 from pokerphysics.symbolic._derivations import duel, rules
 from pokerphysics.symbolic._derivations.rules import Effect, N, Rule, m, w, y
@@ -68,12 +68,13 @@ def state_terms(words: Glossary, tournament: Tournament) -> list[Stated]:
     own = {POTS: tournament.sigma, ALL_INS: tournament.all_in_rate}
     terms: list[Stated] = []
     for primitive in primitives(tournament):
-        if own.get(primitive.name) == 0:
+        is_zero = not (getattr(primitive, "variance", 0) or getattr(primitive, "rate", 0))
+        if is_zero and primitive.name in own:
             continue
         of_time = own[primitive.name] if is_scheduled(primitive) else None
         rule_of: Callable[[_Term, Any], Effect]
         for rule_of in _rules(primitive):
-            term = _Term(words, tournament, len(terms) + 1, primitive.name, of_time)
+            term = _Term(words, len(terms) + 1, primitive.name, of_time)
             terms.append(Stated(term.k, rule_of(term, primitive), primitive.keeps_chips))
     return terms
 
@@ -82,7 +83,6 @@ class _Term(NamedTuple):
     """A term on its way to the page. `of_time` takes the place of its coefficient."""
 
     words: Glossary
-    tournament: Tournament
     k: int
     name: str
     of_time: Any
@@ -105,7 +105,7 @@ class _Term(NamedTuple):
         """A factor that is 1 for the groups to which the term applies, and else 0."""
         if primitive.who is None:
             return S.One
-        values = members(primitive.who, field_groups(self.tournament))
+        values = members(primitive.who, self.words.groups)
         symbol, sentence = self.words.by_group(f"chi_{self.k}", values)
         self.words.sheet.say(f"That applies to the groups for which ${tex(symbol)} = 1$.{sentence}")
         return symbol
@@ -160,7 +160,7 @@ def _drift(term: _Term, drift: Diffusion) -> Effect:
         for field in (gainers, rules.P(x, t))
     )
     effect = rules.drift((own - mean) * blind, words.density)
-    return effect if term.tournament.sigma == 0 else effect._replace(knockouts=S.Zero)  # P(0) = 0
+    return effect if words.has_atoms else effect._replace(knockouts=S.Zero)  # P(0) = 0
 
 
 def _duel(term: _Term, encounter: Encounter) -> Effect:
@@ -185,8 +185,10 @@ def _duel(term: _Term, encounter: Encounter) -> Effect:
     roles = [mine._replace(rate=rate * mine.rate)]
     if words.groups:
         roles = _duels_of_groups(term, encounter, started, rate)
-    has_atoms = term.tournament.sigma == 0
-    return (rules.encounter if has_atoms else duel.duel)(roles, words.density)
+    if not words.has_atoms:
+        return duel.duel(roles, words.density)
+    effect = rules.encounter(roles, words.density)
+    return effect if stake == 1 else effect._replace(knockouts=S.Zero)
 
 
 def _duels_of_groups(term: _Term, encounter: Encounter, started: Rule, rate: Expr) -> list[Rule]:
@@ -276,9 +278,9 @@ def _entry(term: _Term, entry: Entry) -> Effect:
         inflow += while_open("c", entry.chance, rule) * term.membership(entry) * words.eliminations
     if entry.rate or not entry.chance:
         rate = while_open("n", entry.rate, "# players a deal join")
-        shares = entry._with(rate=1.0).rates(field_groups(term.tournament))
-        share, sentence = words.by_group(f"p_{k}", shares)
-        if sentence:
+        share = S.One
+        if words.groups:
+            share, sentence = words.by_group(f"p_{k}", entry._with(rate=1.0).rates(words.groups))
             words.sheet.say(f"The share ${tex(share)}$ of them join group $i$.{sentence}")
         inflow += rate * share
     return rules.entries(inflow)

@@ -23,7 +23,7 @@ def in_order(*parts: Expr) -> Expr:
     return Add(*(part for part in parts if part != 0), evaluate=False)
 
 
-def _terms(total: Expr) -> list[Expr]:
+def ordered_terms(total: Expr) -> list[Expr]:
     """The terms of a sum: highest derivative first, and no leading minus if it can be helped."""
     if total.args != Add(*total.args).args:  # made by in_order
         return list(total.args)
@@ -34,7 +34,7 @@ def _terms(total: Expr) -> list[Expr]:
 
 def signed_terms(total: Expr, write: Callable[[Expr], str]) -> list[str]:
     """The terms of a sum, each put into text by `write`, and all but the first with their signs."""
-    first, *others = _terms(total)
+    first, *others = ordered_terms(total)
     signed = (f" - {write(-t)}" if is_negated(t) else f" + {write(t)}" for t in others)
     return [write(first), *signed]
 
@@ -57,7 +57,7 @@ def quotient(product: Expr) -> Quotient:
     ]  # √a √b ≠ √(ab) if both are negative
     radicand = Mul(*(root.base ** (2 * root.exp) for root in roots))
     whole = abs(radicand.as_coeff_Mul(rational=True)[0].p)
-    if number.q % whole == 0:
+    if number.q == whole or (number.q % whole == 0 and not radicand.is_Rational):  # not √2/10
         number, radicand = number * whole, radicand / whole**2
     above, below = [S(abs(number.p))], [S(number.q)]
     for factor in (factor for factor in factors if factor not in roots):

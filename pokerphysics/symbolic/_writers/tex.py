@@ -11,7 +11,7 @@ from pokerphysics.symbolic._writers.layout import is_negated, quotient, signed_t
 
 _LINE_WIDTH = 60  # the letters that fit beside an equation's number, in the plain article class
 _SCRIPT_SIZE = 0.7  # of a letter in an index
-_WIDTHS = dict.fromkeys(["+", "-", "=", r"\int", r"\sqrt", r"\ln"], 2) | dict.fromkeys(
+_WIDTHS = dict.fromkeys(["+", "-", "=", r"\int", r"\iint", r"\sqrt", r"\ln"], 2) | dict.fromkeys(
     [r"\exp", r"\min", r"\max", r"\tanh", r"\sum", r"\qquad"], 4
 )
 
@@ -73,7 +73,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]  # SymPy ships no type infor
 
     def _print_Mul(self, product: Expr) -> str:
         sign, above, below = quotient(product)
-        is_one_quotient = self._inline or any(factor.has(AppliedUndef) for factor in below)
+        is_one_quotient = self._inline or any(factor.has(AppliedUndef, Min) for factor in below)
         tail = [] if is_one_quotient else sorted(filter(_stands_behind, above), key=_tail_order)
         above = [factor for factor in above if factor not in tail]
         if not below:
@@ -144,6 +144,8 @@ class _Printer(LatexPrinter):  # type: ignore[misc]  # SymPy ships no type infor
         for variable, low, high in integral.limits:
             signs = rf"\int_{{{tex(low, inline=True)}}}^{{{tex(high, inline=True)}}} {signs}"
             measures += rf"\, d{self._print(variable)}"
+        if len(integral.limits) == 2 and len({limits[1:] for limits in integral.limits}) == 1:
+            signs = signs[: len(signs) // 2].replace(r"\int", r"\iint")
         outside = self._is_x_integrated
         self._is_x_integrated |= any(variable.name == "x" for variable in integral.variables)
         body = self._print(integral.function)
