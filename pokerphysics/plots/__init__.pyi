@@ -5,6 +5,7 @@ from ._games import all_in_by_stack as all_in_by_stack
 from ._games import bet_curves as bet_curves
 from ._games import decision_tree as decision_tree
 from ._games import newman_bets as newman_bets
+from ._games import one_card_game as one_card_game
 from ._games import one_card_strategy as one_card_strategy
 from ._games import payoff_square as payoff_square
 from ._games import river_strategy as river_strategy

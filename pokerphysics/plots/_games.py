@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.ticker import PercentFormatter
 
 from pokerphysics import formulas, games
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     )
 
 _Axes: TypeAlias = Axes | Sequence[Axes] | None
+_NAMED_RANKS = 15  # more would crowd their labels
+_DRAWN_RANKS = 400  # about one for each pixel
 
 
 def von_neumann_game(solution: "VonNeumannSolution", *, axes: _Axes = None) -> list[Axes]:
@@ -129,6 +131,40 @@ def newman_bets(solution: "NewmanSolution", *, axes: _Axes = None) -> list[Axes]
     return [ax]
 
 
+def one_card_game(solution: "OneCardSolution", *, axes: _Axes = None) -> list[Axes]:
+    """Three panels: the first player's payoff for each pair of ranks, and `one_card_strategy`."""
+    check_result(solution, games.OneCardSolution, "one_card")
+    square, *rest = panels(3, axes, size=(5.0, 4.6))
+    count, called = len(solution.ranks), float(1 + solution.bet)
+    drawn = np.linspace(0, count - 1, min(count, _DRAWN_RANKS)).round().astype(int)
+    bets, calls = (
+        np.array([each[i] for i in drawn], float) for each in (solution.bets, solution.calls)
+    )
+    wins, calls = np.sign(drawn - drawn[:, None]), calls[:, None]
+    payoffs = (1 - bets) * wins + bets * (calls * called * wins + 1 - calls)
+    colours = LinearSegmentedColormap.from_list("payoff", [RED, "white", BLUE])
+    square.imshow(
+        payoffs,
+        colours,
+        vmin=-called,
+        vmax=called,
+        alpha=0.65,
+        origin="lower",
+        extent=(0.5, count + 0.5, 0.5, count + 0.5),
+        aspect="auto",
+    )
+    square.grid(visible=False)
+    if count <= _NAMED_RANKS:
+        square.set_xticks(drawn + 1, solution.ranks)
+        square.set_yticks(drawn + 1, solution.ranks)
+        for (second, first), payoff in np.ndenumerate(payoffs):
+            text = f"{round(payoff, 1):z.4g}".replace("-", "−")
+            square.text(first + 1, second + 1, text, ha="center", va="center", fontsize="x-small")
+    title = f"Mean payoff to the first player, B = {_short(solution.bet)}"
+    label(square, "First player's rank", "Second player's rank", title)
+    return [square, *one_card_strategy(solution, axes=rest)]
+
+
 def one_card_strategy(solution: "OneCardSolution", *, axes: _Axes = None) -> list[Axes]:
     """How often each rank bets and calls in one-card poker."""
     check_result(solution, games.OneCardSolution, "one_card")
@@ -139,7 +175,7 @@ def one_card_strategy(solution: "OneCardSolution", *, axes: _Axes = None) -> lis
         heights = np.array(frequencies, dtype=float)
         steps = np.flatnonzero(np.diff(heights, prepend=-1))  # drawing every rank would be slow
         ax.stairs(heights[steps], edges[[*steps, -1]], fill=True, color=colour)
-        if len(solution.ranks) <= 15:
+        if len(solution.ranks) <= _NAMED_RANKS:
             ax.set_xticks(edges[1:] - 0.5, solution.ranks)
         ax.set(xlim=edges[[0, -1]], ylim=(0, 1.02))
         label(

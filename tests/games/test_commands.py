@@ -58,7 +58,7 @@ def test_river_lists_each_combo_and_names_hands_that_the_board_cuts(cli):
         ("newman --bet 1,,2", "bet must be"),
         ("one-card --bet-with Z", "cannot read 'Z'"),
         ("first-all-in --pot 1 --stacks 5,x", "'x'"),
-        (RIVER.replace("AA", "AX"), "AX"),
+        (RIVER.replace("AA", "AZ"), "AZ"),
     ],
 )
 def test_bad_input(cli, line, message):

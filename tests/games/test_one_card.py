@@ -140,3 +140,11 @@ def test_bad_arguments_are_refused(arguments):
 def test_a_solution_can_be_pickled():
     solution = pp.one_card()
     assert pickle.loads(pickle.dumps(solution)) == solution
+
+
+def test_the_square_of_payoffs_averages_to_the_value():
+    game = pp.one_card(2, deck="independent")
+    square, _, _ = pp.plots.one_card_game(game)
+    payoffs = square.images[0].get_array()
+    assert payoffs.mean() == pytest.approx(float(game.value))
+    assert (payoffs[-1, 0], payoffs[0, -1]) == (-3, 1)  # a two bluffs into an ace, or folds to one

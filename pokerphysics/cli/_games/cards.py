@@ -58,7 +58,7 @@ def one_card(
         if call_with is not None:
             table.append(Field("counter_bet", "counter: bets", grade.counter_bets, str))
     if plot is not None:
-        plots.save(plots.one_card_strategy(solution), plot)
+        plots.save(plots.one_card_game(solution), plot)
     if not as_json and csv is None:
         table = _merged(table)
     report("One-card poker", summary, table, as_json=as_json, csv_path=csv)
