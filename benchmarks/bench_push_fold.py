@@ -1,22 +1,24 @@
-"""Shove or fold, beside plain fictitious play on the same table of equities.
+"""Shove or fold. Heads-up, the baseline is plain fictitious play on the same table of equities.
 
-The error is the exploitability, in big blinds, or in percent of the prize pool.
+Larger tables have no baseline. Three players should take 3 s and nine 20 s, in under 1 GB.
+The error is the exploitability, in big blinds, or with prizes in their share of the money at stake.
 """
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from benchmarks.harness import Comparison, Contender, Job
 from pokerphysics import games
-from pokerphysics.games._push_fold.game import DEALT, Game
-from pokerphysics.games._push_fold.table import Table
+from pokerphysics.games._push_fold.tree import DEALT
 from pokerphysics.holdem._matchups import matchups
 
-TARGET, MULTIWAY_TARGET = 1e-5, 1e-3
+TARGET = 1e-5
 ANTE = 0.125
-FINAL_TABLE = [22, 8, 15, 31, 5, 12, 40, 9, 18]
+FINAL_TABLE = [50, 8, 15, 31, 5, 12, 40, 9, 18]  # the first covers all, which makes most side pots
 PAYOUTS = [30, 20, 14, 10, 8, 6, 5, 4, 3]
+OTHERS, LADDER = np.linspace(3, 60, 200), np.linspace(10, 1, 180)
 
 
 def comparisons(scale: int) -> list[Comparison]:
@@ -30,25 +32,34 @@ def comparisons(scale: int) -> list[Comparison]:
         )
         for depth in ((2, 3, 5, 10, 20) if scale == 1 else (30,))
     ]
-    stacks = [10] * 9 if scale == 1 else FINAL_TABLE
-    nine = Comparison(
-        f"Nine players with antes, stacks {stacks}",
-        [
-            Contender(
-                f"fictitious play to {MULTIWAY_TARGET:g}, for chips",
-                partial(fictitious_multiway, stacks),
-            ),
-            Contender("push_fold, for chips", partial(ours, stacks, ANTE)),
-            Contender("push_fold, for prizes (eight games)", partial(ours, stacks, ANTE, PAYOUTS)),
-        ],
-    )
-    return [*heads_up, nine]
+    tables = [
+        Comparison(
+            f"Stacks {stacks}, with antes",
+            [
+                Contender("for chips", partial(ours, stacks, ANTE)),
+                Contender("for prizes", partial(ours, stacks, ANTE, PAYOUTS[: len(stacks)])),
+                Contender(
+                    "for 180 prizes, with 200 others",
+                    partial(ours, stacks, ANTE, LADDER, others=OTHERS),
+                ),
+            ],
+        )
+        for stacks in (([15, 2, 15], FINAL_TABLE) if scale == 1 else ([3] * 9, [25] * 9))
+    ]
+    return [*heads_up, *tables]
 
 
-def ours(*arguments: object) -> Job:
-    push_fold = games.push_fold
-    matchups()
-    return lambda: push_fold(*arguments).exploitability
+def ours(stacks: list[float], *arguments: Any, **options: Any) -> Job:
+    games.push_fold([1] * min(len(stacks), 3))  # loads the tables and the compiled code
+
+    def job() -> float:
+        s = games.push_fold(stacks, *arguments, **options)
+        if s.payouts is None:
+            return s.exploitability
+        at_stake = sum(s.payouts) - s.players_left * s.payouts[-1]
+        return s.exploitability * sum(s.stacks + s.others) / at_stake
+
+    return job
 
 
 def fictitious_heads_up(depth: float) -> Job:
@@ -70,22 +81,5 @@ def fictitious_heads_up(depth: float) -> Job:
             rounds += 1
             shoves += ((shove > 0) - shoves) / rounds
             calls += ((call > 0) - calls) / rounds
-
-    return job
-
-
-def fictitious_multiway(stacks: list[float]) -> Job:
-    table = Table.posted(np.array(stacks, dtype=float), ANTE, 0)
-    game = Game.at(table, 0, np.asarray, table.uncalled(len(stacks) - 1))
-
-    def job() -> float:
-        strategy, rounds = np.ones((len(stacks), DEALT.size)), 1
-        while True:
-            gains, turns, *_ = game.play(strategy)
-            error = (turns * (np.maximum(gains, 0) - strategy * gains)).sum(axis=1).max()
-            if error <= MULTIWAY_TARGET:
-                return error
-            rounds += 1
-            strategy += ((gains > 0) - strategy) / rounds
 
     return job

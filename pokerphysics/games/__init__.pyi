@@ -14,7 +14,7 @@ from ._polarised import polarised as polarised
 from ._push_fold.chart import PushFoldChart as PushFoldChart
 from ._push_fold.chart import push_fold_chart as push_fold_chart
 from ._push_fold.solution import PushFoldSolution as PushFoldSolution
-from ._push_fold.solution import push_fold as push_fold
+from ._push_fold.solve import push_fold as push_fold
 from ._river import RiverSolution as RiverSolution
 from ._river import RiverStrategy as RiverStrategy
 from ._river import river as river

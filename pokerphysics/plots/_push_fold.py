@@ -10,30 +10,40 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from pokerphysics import games
+from pokerphysics.games._push_fold.solution import decisions
 from pokerphysics.plots._holdem import draw_grid
-from pokerphysics.plots._style import ORANGE, SKY, check_result, panels
+from pokerphysics.plots._style import GREEN, ORANGE, SKY, check_result, panels
 
 if TYPE_CHECKING:
     from pokerphysics.games import PushFoldChart, PushFoldSolution
 
 _PANEL_INCHES = 5.8
+_OVERCALLS = 3  # the likeliest, which at nine players fill one more row
 
 
 def push_fold(
     solution: "PushFoldSolution", *, axes: Axes | Sequence[Axes] | None = None
 ) -> list[Axes]:
-    """A 13 × 13 grid for each player: the hands that shove or call, and their gain over folding."""
+    """A 13 × 13 grid for each player: the hands that shove or call, and their gain over folding.
+
+    The three likeliest overcalls follow. Give one of `axes` for each player to leave them out.
+    """
     check_result(solution, games.PushFoldSolution, "push_fold")
-    made = _grids(len(solution.positions), axes)
+    players = len(solution.positions)
+    is_plain = axes is not None and np.size(np.array(axes, object)) == players
+    shown = decisions(solution)[: players + (0 if is_plain else _OVERCALLS)]
+    made = _grids(len(shown), axes)
     unit = "big blinds" if solution.payouts is None else "prizes"
-    for player, (ax, hands) in enumerate(zip(made, (solution.push, *solution.calls), strict=True)):
-        name, gains = solution.positions[player], solution.gains[player]
-        verb, colour = _action(player)
-        title = f"{name} ({solution.stacks[solution.folded + player]:g} BB) "
-        if name in solution.committed:
+    for ax, decision in zip(made, shown, strict=True):
+        player, hands = solution.positions.index(decision.position), decision.hands
+        verb, colour = ("overcalls", GREEN) if decision.after else _action(player)
+        title = f"{decision.position} ({solution.stacks[solution.folded + player]:g} BB) "
+        if decision.position in solution.committed:
             draw_grid(ax, {colour: hands.grid()}, title + "cannot fold")
             continue
-        title += f"{verb} {hands.percent():.1f}%; gain over folding, in {unit}"
+        title += f"{verb} {hands.percent():.1f}%{decision.name.removeprefix(decision.position)}; "
+        title += f"gain in {unit}" if decision.after else f"gain over folding, in {unit}"
+        gains = decision.gains
         decimals = max(2 - math.floor(math.log10(np.abs(gains).max() or 1)), 0)
         gains = gains.round(decimals + 3) + 0.0  # a small loss keeps its sign; rounding noise not
         captions = [f"{gain:+,.{decimals}f}".replace("-", "−") for gain in gains.flat]

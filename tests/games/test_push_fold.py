@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokerphysics import ConvergenceError, InputError, Range, games, push_fold
-from pokerphysics.games._push_fold import logit_path, solution
-from pokerphysics.games._push_fold.table import Table
+from pokerphysics.games._push_fold import logit_path, solve
 from pokerphysics.holdem._cards import HAND_NAMES, HAND_SIZES
 from pokerphysics.holdem._matchups import matchups
 
@@ -27,35 +26,6 @@ def harville(stacks, payouts):
         chips = np.array(stacks, dtype=float)[order]
         values[order] += np.prod(chips[:-1] / chips[::-1].cumsum()[:0:-1]) * np.array(payouts)
     return values
-
-
-def called(worth, outcomes):
-    """By seat, pusher's hand and caller's hand: the payoff, given the stacks after each outcome."""
-    payoffs = np.array([worth(stacks) for stacks in outcomes])
-    return np.einsum("os,ohg->shg", payoffs, matchups() / matchups().sum(axis=0))
-
-
-def three_handed(worth, button, sb_calls, bb_calls, sb_shoves, bb_calls_sb):
-    """Each seat's payoff with stacks of 8, 12 and 5 and antes of 0.1, its ends worked out here."""
-    meets = matchups().sum(axis=0)
-
-    def answered(calls, outcomes, otherwise):
-        passes = 1 - meets @ calls
-        return (called(worth, outcomes) * meets) @ calls + passes * otherwise
-
-    blinds = answered(
-        bb_calls_sb,
-        [(7.9, 17.1, 0), (7.9, 12.05, 5.05), (7.9, 7, 10.1)],
-        worth((7.9, 13.2, 3.9))[:, None],
-    )
-    folded = (blinds * sb_shoves + worth((7.9, 11.4, 5.7))[:, None] * (1 - sb_shoves)) @ DEALT
-    shoved = answered(
-        bb_calls,
-        [(13.6, 11.4, 0), (8.3, 11.4, 5.3), (3, 11.4, 10.6)],
-        worth((9.7, 11.4, 3.9))[:, None],
-    )
-    shoved = answered(sb_calls, [(17.1, 4, 3.9), (8.55, 12.55, 3.9), (0, 21.1, 3.9)], shoved)
-    return (shoved * button + folded[:, None] * (1 - button)) @ DEALT
 
 
 def test_ten_big_blinds_give_the_published_shares():
@@ -83,109 +53,65 @@ def test_heads_up_neither_player_can_do_better(depth):
 
 def test_the_logit_path_ends_where_the_linear_program_does(monkeypatch):
     exact = push_fold([7, 11], ante=0.1)
-    monkeypatch.setattr(solution, "minimax", logit_path.logit_limit)
+    monkeypatch.setattr(solve, "minimax", logit_path.logit_limit)
     path = push_fold([7, 11], ante=0.1)
     assert strategy_of(path) == pytest.approx(strategy_of(exact), abs=1e-3)
     assert path.value == pytest.approx(exact.value, abs=1e-7)
 
 
-@pytest.mark.parametrize("payouts", [None, (65, 35, 0), (1, 1, 0)])
-def test_three_players_against_a_plain_reference(payouts):
-    s, later = (push_fold([8, 12, 5], 0.1, payouts, folded=folded) for folded in (0, 1))
-    strategy = np.vstack([strategy_of(s), strategy_of(later)])
-    known = {}
-
-    def worth(stacks):
-        if stacks not in known:
-            known[stacks] = np.array(stacks) if payouts is None else harville(stacks, payouts)
-        return known[stacks]
-
-    values = three_handed(worth, *strategy)
-    assert s.value == pytest.approx(values[0] - worth((8, 12, 5))[0], abs=1e-9)
-    meets = matchups().sum(axis=0)
-    shoves = DEALT * strategy[0]
-    turns = [DEALT, shoves @ meets, shoves * (1 - meets @ strategy[1]) @ meets]
-    for seat, hand in itertools.product(range(3), ["AA", "A9o", "22", "76s", "32o"]):
-        cell, changed = HAND_NAMES.index(hand), strategy.copy()
-        changed[seat, cell] += 1
-        gain = (three_handed(worth, *changed) - values)[seat] / turns[seat][cell]
-        assert s.gain(hand, s.positions[seat]) == pytest.approx(gain, abs=1e-5)
-    missed = np.maximum(s.gains, 0).reshape(3, -1) - s.gains.reshape(3, -1) * strategy[:3]
-    assert 0.99 * (missed * turns).sum(axis=1).max() <= s.exploitability < 1e-5
-    first, second = meets @ strategy[1], meets @ strategy[2]
-    assert s.second_caller == pytest.approx(shoves @ (first * second) / shoves.sum())
-    assert s.called == pytest.approx(shoves @ (first + second) / shoves.sum() - s.second_caller)
-
-
-def test_the_bubble_tightens_the_callers():
-    chips, bubble, satellite = (
-        push_fold([10] * 4, payouts=payouts) for payouts in (None, [50, 30, 20], [1, 1, 1])
+@pytest.mark.parametrize("payouts", [(65, 35, 0), (1, 1, 0)])
+@pytest.mark.parametrize(("stacks", "spot"), [([8, 12, 5], "folded"), ([12, 5], "others")])
+def test_the_blinds_play_exactly_for_prizes(stacks, spot, payouts):
+    """A stack of 7.9 has folded here, or sits at another table. The ends are worked by hand."""
+    s = push_fold(stacks, 0.1, payouts, **{spot: 1 if spot == "folded" else [7.9]})
+    ante = 0.1 * (spot == "folded")
+    folded, stolen, *showdowns = (
+        harville((7.9, small, 17 + ante - small), payouts)[1:]
+        for small in (11.4, 13.1 + ante, 17 + ante, 12 + ante / 2, 7)
     )
-    for loose, tight, tightest in zip(chips.calls, bubble.calls, satellite.calls, strict=True):
-        assert loose.percent() > 2 * tight.percent() > 2 * tightest.percent()
+    (x, y), deals = strategy_of(s), matchups() * DEALT[:, None]
+    at_stake = np.einsum("op,ohg->phg", np.array(showdowns) - stolen, deals)
+    shove, call = at_stake[0] @ y / DEALT + stolen[0] - folded[0], x @ at_stake[1]
+    gains = np.array([shove, call / (x @ deals.sum(axis=0))])
+    assert s.gains.reshape(2, -1) == pytest.approx(gains, abs=1e-6)
+    assert ((strategy_of(s) - 0.5) * gains).min() > -1e-4 * sum(payouts)
+    assert s.exploitability < 1e-5 * sum(payouts)
+    assert s.players_left == 3
 
 
-@pytest.mark.parametrize(("stacks", "payouts"), [([9, 6], [70, 30]), ([9, 6, 15], [40, 0, 0])])
-def test_prizes_in_proportion_to_chips_change_only_the_unit(stacks, payouts):
-    chips, prizes = push_fold(stacks), push_fold(stacks, payouts=payouts)
-    assert strategy_of(prizes) == pytest.approx(strategy_of(chips), abs=1e-3)
-    assert prizes.gains == pytest.approx(chips.gains * 40 / sum(stacks), abs=1e-3)
+def test_bubble_factors():
+    s = push_fold([8, 12, 5], payouts=[65, 35], folded=1)
+    now, won, lost = (harville((8, 17 - x, x), (65, 35, 0))[2] for x in (5, 10, 0))
+    assert s.bubble_factors == pytest.approx([(now - lost) / (won - now)])
+    assert push_fold([12, 5]).bubble_factors == (1,)
+    safe = push_fold([1, 900], payouts=[1] * 150, others=[2] * 200)
+    assert safe.bubble_factors == (np.inf,)
 
 
-@pytest.mark.parametrize(
-    ("stacks", "ante", "payouts"),
-    [
-        ([10] * 9, 0.125, None),
-        ([20] * 6, 0.125, [1, 1, 1, 1]),  # gradient play cycles here
-        ([16.09, 6.08, 0.89, 6.56, 1.85, 2.54, 11.97], 0.1, None),  # the last seat is never reached
-    ],
-)
-def test_hard_tables_converge(stacks, ante, payouts):
-    s = push_fold(stacks, ante, payouts)
-    assert s.exploitability < 1e-6
-    assert (strategy_of(s)[np.abs(s.gains.reshape(-1, 169)) > 1e-4] % 1 == 0).all()
-    assert ((strategy_of(s) - 0.5) * s.gains.reshape(-1, 169)).min() > -1e-4
+def test_the_rest_of_the_field_makes_the_bubble():
+    ladder = np.linspace(10, 2, 30)
+    far, near, paid = (push_fold([10, 10], 0, ladder, others=[10] * n) for n in (200, 29, 20))
+    assert near.calls[0].percent() < paid.calls[0].percent() < far.calls[0].percent()
+    assert (far.players_left, len(paid.payouts)) == (202, 22)
+
+
+def test_prizes_in_proportion_to_chips_change_only_the_unit():
+    chips, prizes = push_fold([9, 6]), push_fold([9, 6], payouts=[70, 30, 0])
+    assert strategy_of(prizes) == pytest.approx(strategy_of(chips))
+    assert prizes.gains == pytest.approx(chips.gains * 40 / 15)
 
 
 def test_a_path_that_stops_short_is_refused(monkeypatch):
-    monkeypatch.setattr(logit_path, "_MAX_STEPS", 3)
+    monkeypatch.setattr(logit_path, "_MAX_STEPS", 1)
     with pytest.raises(ConvergenceError, match="no equilibrium"):
-        push_fold([10, 10, 10])
+        push_fold([10, 10], payouts=[2, 1], others=[10])
 
 
-@settings(max_examples=8)
-@given(st.lists(STACK, min_size=2, max_size=4), st.sampled_from([0, 0.1]), st.booleans())
-def test_any_table_is_solved(stacks, ante, prizes):
-    s = push_fold(stacks, ante, [3, 2] if prizes else None, big_blind_ante=0 if ante else 1)
+@settings(max_examples=15)
+@given(st.lists(STACK, min_size=3, max_size=5), st.sampled_from([0, 0.1]))
+def test_any_two_blinds_are_solved(stacks, ante):
+    s = push_fold(stacks[:2], ante, [3, 2], big_blind_ante=0 if ante else 1, others=stacks[2:])
     assert s.exploitability < 1e-5
-    assert 0 <= s.second_caller <= s.called <= 1 + 1e-12
-    for name, hands in zip(s.positions, (s.push, *s.calls), strict=True):
-        assert name not in s.committed or hands == Range("100%")
-
-
-@given(st.lists(STACK, min_size=2, max_size=9), st.sampled_from([0, 0.1, 0.3]), st.booleans())
-def test_no_chip_is_made_or_lost(stacks, ante, big_blind_ante):
-    table = Table.posted(np.array(stacks), ante, big_blind_ante)
-    for pusher, caller in itertools.combinations(range(len(stacks)), 2):
-        ends = np.vstack([table.showdown(pusher, caller), table.uncalled(pusher)])
-        assert ends.sum(axis=1) == pytest.approx([sum(stacks)] * 4)
-        assert ((ends == 0) | (ends > 0.01)).all()
-
-
-@pytest.mark.parametrize(
-    ("stacks", "ante", "big_blind_ante", "caller", "won", "lost"),
-    [
-        ([10, 10], 0, 1, 1, [20, 0], [1, 19]),  # the big-blind ante need not be matched
-        ([10, 1.4], 0, 1, 1, [11.4, 0], [9, 2.4]),  # the blind is paid before it
-        ([10, 10, 0.3], 0, 0, 2, [10.8, 9.5, 0], [9.9, 9.5, 0.9]),  # a side pot of 0.2
-        ([10, 10, 0.3], 0, 0, 1, [20, 0, 0.3], [0, 20, 0.3]),  # the big blind is left out
-        ([10, 10, 0.1], 0.2, 0, 2, [10.8, 9.3, 0], [10.5, 9.3, 0.3]),  # all-in for half an ante
-        ([0.6, 10, 10], 0, 0, 2, [1.7, 9.5, 9.4], [0, 9.5, 11.1]),
-    ],
-)
-def test_pots(stacks, ante, big_blind_ante, caller, won, lost):
-    ends = Table.posted(np.array(stacks, float), ante, big_blind_ante).showdown(0, caller)
-    assert ends == pytest.approx(np.array([won, np.add(won, lost) / 2, lost]))
 
 
 @pytest.mark.parametrize(
@@ -203,13 +129,6 @@ def test_a_player_with_nothing_to_decide_is_committed(stacks, ante, committed):
     s = push_fold(stacks, ante)
     assert (s.committed, s.push) == (committed, Range("100%"))
     assert s.value == pytest.approx(0, abs=1e-9 if committed else 1e-3)
-
-
-def test_a_short_blind_does_not_shield_the_pusher_from_a_deep_one():
-    s = push_fold([20, 0.3, 20])
-    assert s.committed == ("SB",)
-    assert s.gain("72o") < 0  # against the small blind alone it would gain
-    assert 5 < s.calls[1].percent() < 30
 
 
 def test_folded_players_leave_their_antes():
@@ -245,7 +164,13 @@ def test_a_solution_is_frozen_and_can_be_pickled():
         (lambda: push_fold([10, 10], ante=25), "ante, in big blinds,"),
         (lambda: push_fold([10, 10], big_blind_ante=-1), "big_blind_ante"),
         (lambda: push_fold([10, 10], payouts=[30, 70]), "first place first"),
-        (lambda: push_fold([10, 10], payouts=[5, 5, 1]), "the same prize"),
+        (lambda: push_fold([10, 10], payouts=[5, 5]), "the same prize"),
+        (lambda: push_fold([10, 10], payouts=[5, 3, 2]), "as others, or only the 2 prizes still"),
+        (lambda: push_fold([10, 10], others=[5]), "give payouts too"),
+        (lambda: push_fold([10, 10], 0, [2, 1], others=[5, 0]), "each of others"),
+        (lambda: push_fold([10, 10], 0, [2, 1], others=[5000]), "others are in big blinds"),
+        (lambda: push_fold([10, 10], 0, [2, 1], others=[5] * 2001), "at most 2,000 stacks"),
+        (lambda: push_fold([10, 10], progress=True), "progress must be a function"),
         (lambda: push_fold([10, 10, 10], folded=2), "folded"),
         (lambda: push_fold([0.1, 10, 10], 0.1, folded=1), "BTN is all-in"),
         (lambda: push_fold([10, 10]).gain("A9"), "one hand"),

@@ -7,73 +7,103 @@ That one is answered in a line of the terminal.
 import math
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from pokerphysics._readers import Reading
 from pokerphysics.cli._shared.holdem import spaced
 from pokerphysics.cli._shared.output import Field, report, show
+from pokerphysics.cli._shared.reading import reading_notes, what_was_read
 from pokerphysics.games import PushFoldChart, PushFoldSolution
-from pokerphysics.holdem._cards import HAND_NAMES, HAND_OF_COMBO, RANKS
-from pokerphysics.holdem._range import Range, from_dense
+from pokerphysics.games._push_fold.solution import Decision, decisions
+from pokerphysics.holdem._cards import HAND_NAMES, RANKS
+
+# Nine players have 247 overcalls. Files hold them all, and the terminal the likeliest.
+_OVERCALL_LINES, _OVERCALL_COLUMNS = 12, 4
 
 
-def report_solution(
-    solution: PushFoldSolution, cell: int | None, every_hand: bool, as_json: bool, csv: Path | None
-) -> None:
+class Output(NamedTuple):
+    """What was asked for, and the files that were read, by option."""
+
+    cell: int | None
+    readings: dict[str, Reading[Any]]
+    as_json: bool
+    csv: Path | None
+
+
+def report_solution(solution: PushFoldSolution, every_hand: bool, output: Output) -> None:
     """The ranges, and with `every_hand` the table in the terminal too."""
-    unit = "big blinds" if solution.payouts is None else "prize units"
-    multiway = len(solution.calls) > 1
+    s, every = solution, decisions(solution)
+    unit = "big blinds" if s.payouts is None else "prize units"
     # Four digits of the largest gain, since prizes may be shares of the pool or millions.
-    signed = f"+z,.{max(3 - math.floor(math.log10(np.abs(solution.gains).max() or 1)), 0)}f"
+    digits = max(3 - math.floor(math.log10(np.abs(s.gains).max() or 1)), 0)
+    signed = f"+z,.{digits}f"
+    factors = dict(zip(s.positions[1:], s.bubble_factors, strict=True))
     summary = [
-        Field("stacks", "stacks, big blinds", solution.stacks, _listed),
-        Field("payouts", "payouts" if solution.payouts else None, solution.payouts, _listed),
-        Field("positions", None, solution.positions),
+        Field("stacks", "stacks, big blinds", s.stacks, _listed),
+        Field("payouts", "payouts" if s.payouts else None, s.payouts, _listed),
+        Field("others", None, s.others),
+        Field("players_left", "players left", s.players_left, ","),
+        Field("positions", None, s.positions),
+        Field("bubble_factors", f"bubble factors against {s.positions[0]}", factors, _by_position),
     ]
-    table, answers = [Field("hand", "hand", HAND_NAMES)], []
-    for player, hands in enumerate((solution.push, *solution.calls)):
-        name, verb = solution.positions[player], _verb(player)
-        shares, gains = hands.grid().ravel(), solution.gains[player].ravel()
-        text = "cannot fold" if name in solution.committed else spaced(str(_rounded(hands)))
-        style = f"{{:.1%}}: {text}".format
+    table = [Field("hand", "hand", HAND_NAMES)]
+    for number, decision in enumerate(every, -len(s.positions)):
+        key, action = decision.name.replace(" ", "_"), _action(s, decision)
+        style = f"{{:.1%}}: {_range_text(s, decision)}".format
+        share = decision.hands.percent() / 100
         summary += [
-            Field(f"{name}_range", None, str(hands)),
-            Field(f"{name}_share", f"{name} {verb}", hands.percent() / 100, style),
+            Field(f"{key}_range", None, str(decision.hands)),
+            Field(f"{key}_share", action if number < _OVERCALL_LINES else None, share, style),
         ]
+        heading = action if every_hand and number < _OVERCALL_COLUMNS else None
         table += [
-            Field(f"{name}_frequency", None, shares),
-            Field(f"{name}_gain", f"{name} {verb}", gains, signed),
+            Field(f"{key}_frequency", None, decision.frequencies),
+            Field(f"{key}_gain", heading, decision.gains, signed),
         ]
-        if cell is not None:
-            choice = (
-                text
-                if name in solution.committed
-                else _choice(verb, shares[cell], format(gains[cell], signed))
-            )
-            answers.append(f"{name} {choice}")
+    error = f" ± {s.exploitability_error:.1e}" if s.gain_errors.any() else ""
     summary += [
-        Field("called", "a shove is called", solution.called, ".1%"),
-        Field("second_caller", None, solution.second_caller),
-        Field("value", f"{solution.positions[0]} gains, {unit}", solution.value, signed),
-        Field("exploitability", f"exploitability, {unit}", solution.exploitability, ".1e"),
+        Field("called", "a shove is called", s.called, ".1%"),
+        Field("second_caller", "by two or more" if s.calls[1:] else None, s.second_caller, ".1%"),
+        Field("value", f"{s.positions[0]} gains, {unit}", s.value, signed),
+        Field(
+            "exploitability", f"exploitability, {unit}", s.exploitability, f"{{:.1e}}{error}".format
+        ),
+        Field("exploitability_error", None, s.exploitability_error),
     ]
-    second = f"A second caller is neglected; {solution.second_caller:.1%} of shoves would meet one."
-    notes = [second] if multiway else []
-    if multiway and set(solution.committed) - {solution.positions[0]}:
-        notes.append("A caller who cannot fold is left out of the pot if another calls.")
-    if cell is not None:
-        line = f"{'; '.join(answers)}. In brackets: the gain over folding, in {unit}."
-        _report_hand(cell, line, summary, table, notes, as_json, csv)
+    notes = []
+    if s.gain_errors.any():
+        errors = np.median(s.gain_errors, axis=(1, 2))
+        notes.append(
+            f"Gains are sampled. Their standard error is about {errors[0]:,.{digits}f} for a shove "
+            f"and up to {errors[1:].max():,.{digits}f} for a call."
+        )
+    if output.cell is not None:
+        shown = every[: len(s.positions) + _OVERCALL_COLUMNS]
+        answers = "; ".join(_answer(s, decision, output.cell, signed) for decision in shown)
+        line = f"{answers}. In brackets: the gain over folding, in {unit}."
+        if s.payouts is not None:
+            line += f" {s.players_left:,} players left; bubble factors {_by_position(factors)}."
+        _report(line, summary, table, notes, output)
         return
+    if len(s.overcalls) > _OVERCALL_LINES and not output.as_json:
+        notes.append(
+            f"These are the {_OVERCALL_LINES} likeliest of {len(s.overcalls)} overcalls. "
+            "--csv and --json hold them all."
+        )
     if every_hand:
         notes.append(f"The table gives each hand's gain over folding, in {unit}.")
-    table = table if every_hand else _hidden(table)
-    report("Shove or fold", summary, table, notes=notes, as_json=as_json, csv_path=csv)
+    _report("Shove or fold", summary, table if every_hand else _hidden(table), notes, output)
 
 
-def report_chart(chart: PushFoldChart, cell: int | None, as_json: bool, csv: Path | None) -> None:
+def report_chart(chart: PushFoldChart, players_left: int, output: Output) -> None:
     """A grid of the deepest stacks for each player."""
-    summary = [Field("positions", None, chart.positions), Field("depths", None, chart.depths)]
+    summary = [
+        Field("players_left", "players left", players_left, ","),
+        Field("positions", None, chart.positions),
+        Field("depths", None, chart.depths),
+    ]
     table = [Field("hand", None, HAND_NAMES)]
     for name, deepest, gaps in zip(chart.positions, chart.deepest, chart.gaps, strict=True):
         table += [
@@ -81,8 +111,7 @@ def report_chart(chart: PushFoldChart, cell: int | None, as_json: bool, csv: Pat
             Field(f"{name}_gaps", None, gaps.ravel()),
         ]
     actors = [f"{name} {_verb(player)}" for player, name in enumerate(chart.positions)]
-    notes = ["A second caller is neglected."] if len(actors) > 2 else []
-    if cell is not None:
+    if (cell := output.cell) is not None:
         answers = [
             f"{actor} at no depth"
             if not deepest.flat[cell]
@@ -92,31 +121,29 @@ def report_chart(chart: PushFoldChart, cell: int | None, as_json: bool, csv: Pat
                 actors, chart.labels, chart.deepest, chart.gaps, strict=True
             )
         ]
-        _report_hand(cell, f"{'; '.join(answers)}.", summary, table, notes, as_json, csv)
+        _report(f"{'; '.join(answers)}. {players_left:,} players left.", summary, table, [], output)
         return
-    notes.append("Suited hands lie above the diagonal. One with * folds at some shorter stack.")
+    note = "Suited hands lie above the diagonal. One with * folds at some shorter stack."
     title = "The deepest stack at which each hand is played, in big blinds"
-    report(title, summary, table, notes=notes, as_json=as_json, csv_path=csv)
-    if not as_json:
+    _report(title, summary, table, [note], output)
+    if not output.as_json:
         for actor, labels in zip(actors, chart.labels, strict=True):
             rows = zip(" " + RANKS[::-1], [RANKS[::-1], *labels], strict=True)
             lines = (rank + "".join(f"{text:>6}" for text in row) for rank, row in rows)
             show("\n".join(["", actor, *lines]))
 
 
-def _report_hand(
-    cell: int,
-    line: str,
-    summary: list[Field],
-    table: list[Field],
-    notes: list[str],
-    as_json: bool,
-    csv: Path | None,
+def _report(
+    title: str, summary: list[Field], table: list[Field], notes: list[str], output: Output
 ) -> None:
-    row = _hidden([replace(column, value=column.value[cell : cell + 1]) for column in table])
-    title = " ".join([f"{HAND_NAMES[cell]}: {line}", *notes])
-    notes = notes if as_json else []
-    report(title, _hidden(summary), row, notes=notes, as_json=as_json, csv_path=csv)
+    """For one hand, the `title` is the answer, and the terminal shows nothing else."""
+    read = [what_was_read(f"{o}_file", f"--{o}", each) for o, each in output.readings.items()]
+    summary, notes = read + summary, reading_notes(*output.readings.values()) + notes
+    if (cell := output.cell) is not None:
+        table = _hidden([replace(column, value=column.value[cell : cell + 1]) for column in table])
+        title = " ".join([f"{HAND_NAMES[cell]}: {title}", *notes])
+        summary, notes = _hidden(summary), notes if output.as_json else []
+    report(title, summary, table, notes=notes, as_json=output.as_json, csv_path=output.csv)
 
 
 def _hidden(fields: list[Field]) -> list[Field]:
@@ -127,14 +154,34 @@ def _verb(player: int) -> str:
     return "calls" if player else "shoves"
 
 
-def _choice(verb: str, share: float, gain: str) -> str:
-    action = {0.0: "folds", 1.0: verb}.get(share, f"{verb} {share:.0%} of the time")
-    return f"{action} ({gain})"
+def _action(solution: PushFoldSolution, decision: Decision, verb: str | None = None) -> str:
+    """Such as "BB calls after SB"."""
+    verb = verb or _verb(solution.positions.index(decision.position))
+    return decision.name.replace(decision.position, f"{decision.position} {verb}", 1)
+
+
+def _range_text(solution: PushFoldSolution, decision: Decision) -> str:
+    if decision.position in solution.committed:
+        return "cannot fold"
+    return spaced(str(replace(decision, frequencies=decision.frequencies.round(2)).hands))
+
+
+def _answer(solution: PushFoldSolution, decision: Decision, cell: int, signed: str) -> str:
+    if decision.position in solution.committed:
+        return _action(solution, decision, "cannot fold")
+    share = decision.frequencies[cell]
+    often = f" {share:.0%} of the time" if 0 < share < 1 else ""
+    action = _action(solution, decision, None if share else "folds")
+    return f"{action}{often} ({decision.gains[cell]:{signed}})"
+
+
+def _by_position(factors: dict[str, float]) -> str:
+    return ", ".join(f"{position} {factor:,.2f}" for position, factor in factors.items())
 
 
 def _listed(amounts: tuple[float, ...]) -> str:
-    return ", ".join(f"{amount:.10g}" for amount in amounts)
-
-
-def _rounded(hands: Range) -> Range:
-    return from_dense(np.round(hands.grid().ravel()[HAND_OF_COMBO], 2))
+    """The amounts above 0, of which a long ladder of prizes shows only its ends."""
+    texts = [f"{amount:.10g}" for amount in amounts if amount]
+    if len(texts) > 12:
+        texts[9:] = ["…", f"{texts[-1]} ({len(texts):,} places)"]
+    return ", ".join(texts)

@@ -1,7 +1,8 @@
 """The deepest stack at which each hand shoves or calls, when all the stacks are equal."""
 
 import math
-from collections.abc import Callable
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -11,8 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.tables import Column, Table, Tabular
-from pokerphysics._support.types import Array
-from pokerphysics.games._push_fold.solution import MAX_PLAYERS, MAX_STACK, push_fold
+from pokerphysics._support.types import Array, Progress
+from pokerphysics.games._push_fold.solve import (
+    DEALS_PER_PLAYER,
+    MAX_PLAYERS,
+    MAX_STACK,
+    read_spot,
+    solve,
+)
 from pokerphysics.holdem._cards import HAND_NAMES
 
 if TYPE_CHECKING:
@@ -20,6 +27,9 @@ if TYPE_CHECKING:
 
 _MAX_DEPTHS = 1000
 _HEADS_UP_STEP, _MULTIWAY_STEP = 0.1, 0.5  # big blinds; a multiway game takes longer to solve
+_SHARE_OF_DEALS = 1 / 8  # of a single solution's, for each depth
+_CLEAR = 2  # standard errors by which a hand must lose for its fold to make a gap
+_MAX_THREADS = 4  # nine players take about 100 MB in each
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,25 +46,26 @@ class PushFoldChart(Tabular):
         The stacks that were solved, in big blinds, the shortest first.
     frequencies
         The probability of shoving or calling, shape (depths, positions, 13, 13).
+    gaps
+        Whether a hand folds at some depth below its `deepest`, shape (positions, 13, 13). A fold
+        that is within the error of sampling does not count.
     """
 
     positions: tuple[str, ...]
     depths: Array = field(repr=False)
     frequencies: Array = field(repr=False)
+    gaps: NDArray[np.bool_] = field(repr=False)
     _given: dict[str, object] = field(repr=False)
 
     def __post_init__(self) -> None:
-        self.depths.flags.writeable = self.frequencies.flags.writeable = False
+        for values in (self.depths, self.frequencies, self.gaps):
+            values.flags.writeable = False
 
     @property
     def deepest(self) -> Array:
         """The greatest depth at which each hand is played, or 0; shape (positions, 13, 13)."""
-        return np.asarray((self._played * self.depths[:, None, None, None]).max(axis=0))
-
-    @property
-    def gaps(self) -> NDArray[np.bool_]:
-        """Whether the hand folds at some depth below its `deepest`, in the same shape."""
-        return np.asarray((self._played[1:] > self._played[:-1]).any(axis=0))
+        played = self.frequencies >= 0.5
+        return np.asarray((played * self.depths[:, None, None, None]).max(axis=0))
 
     @property
     def labels(self) -> NDArray[np.str_]:
@@ -62,10 +73,6 @@ class PushFoldChart(Tabular):
         text = np.char.mod("%g", self.deepest)
         text = np.char.add(text, np.where(self.deepest == self.depths[-1], "+", ""))
         return np.where(self.deepest, np.char.add(text, np.where(self.gaps, "*", "")), "–")
-
-    @property
-    def _played(self) -> NDArray[np.bool_]:
-        return self.frequencies >= 0.5
 
     def to_xarray(self) -> "xr.Dataset":
         """``frequency`` by ``depth``, ``position`` and ``hand``, and ``deepest``, as a Dataset.
@@ -97,17 +104,20 @@ def push_fold_chart(
     *,
     big_blind_ante: float = 0,
     folded: int = 0,
+    others: ArrayLike | None = None,
     deepest: float = 20,
     step: float | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> PushFoldChart:
     """Solve `push_fold` for equal stacks, at each depth above one big blind.
+
+    With three or more players each depth gets an eighth of the deals, and up to four run at once.
 
     Parameters
     ----------
     players
         From 2 to 9.
-    ante, payouts, big_blind_ante, folded
+    ante, payouts, big_blind_ante, folded, others
         As for `push_fold`.
     deepest
         The greatest stack, in big blinds.
@@ -128,13 +138,21 @@ def push_fold_chart(
         )
     multiples = (step * np.arange(math.ceil(deepest / step))).round(10)
     depths = np.append(multiples[(multiples > 1) & (multiples < deepest)], deepest)
-    frequencies = []
-    for depth in depths:
-        s = push_fold(
-            [depth] * players, ante, payouts, big_blind_ante=big_blind_ante, folded=folded
-        )
-        frequencies.append([hands.grid() for hands in (s.push, *s.calls)])
-        if progress is not None:
-            progress(len(frequencies) / depths.size)
-    given = {name: getattr(s, name) for name in ("ante", "big_blind_ante", "payouts", "folded")}
-    return PushFoldChart(s.positions, depths, np.array(frequencies), {"players": players, **given})
+    spots = [
+        read_spot([d] * players, ante, payouts, big_blind_ante, folded, others) for d in depths
+    ]
+    deals = _SHARE_OF_DEALS * DEALS_PER_PLAYER
+    frequencies, loses = [], []
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
+        each = pool.map if players - spots[0].folded > 2 else map  # only sampling frees the GIL
+        for s in each(lambda spot: solve(spot, deals, lambda _: None), spots):
+            frequencies.append([hands.grid() for hands in (s.push, *s.calls)])
+            loses.append((s.gains < -_CLEAR * s.gain_errors) | (s.gain_errors == 0))
+            if progress is not None:
+                progress(len(frequencies) / depths.size)
+    played = np.array(frequencies) >= 0.5
+    has_folded = np.logical_or.accumulate(~played & loses)
+    names = "ante", "big_blind_ante", "payouts", "folded", "others", "players_left"
+    given = {"players": players, **{name: getattr(s, name) for name in names}}
+    gaps = np.asarray((played & has_folded).any(axis=0))
+    return PushFoldChart(s.positions, depths, np.array(frequencies), gaps, given)

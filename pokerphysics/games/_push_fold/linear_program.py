@@ -9,18 +9,17 @@ from scipy.optimize import linprog
 
 from pokerphysics._support.errors import ConvergenceError
 from pokerphysics._support.types import Array
-from pokerphysics.games._push_fold.game import Game
+from pokerphysics.games._push_fold.heads_up import HeadsUp
 from pokerphysics.holdem._cards import HAND_SIZES
 from pokerphysics.holdem._matchups import matchups
 
 _TOLERANCE = 1e-10
 
 
-def minimax(game: Game) -> Array:
+def minimax(game: HeadsUp) -> Array:
     """An optimal strategy for each player."""
-    seat = game.seats[0]
-    stakes = game.showdowns[0, :, seat] - game.uncalled[seat]
-    steal = HAND_SIZES * (game.uncalled[seat] - game.folded[seat])
+    stakes = game.showdowns[0] - game.uncalled[0]
+    steal = HAND_SIZES * (game.uncalled[0] - game.folded[0])
     matrix = HAND_SIZES[:, None] * np.tensordot(stakes, matchups(), axes=1)
 
     strategy, undecided = _undominated(game, steal, matrix)
@@ -44,7 +43,7 @@ def minimax(game: Game) -> Array:
     return strategy
 
 
-def _undominated(game: Game, steal: Array, matrix: Array) -> tuple[Array, Array]:
+def _undominated(game: HeadsUp, steal: Array, matrix: Array) -> tuple[Array, Array]:
     """The hands that must act, and those still undecided, by iterated strict dominance."""
     up, down = np.maximum(matrix, 0), np.minimum(matrix, 0)
     committed = game.committed[:, None]

@@ -1,9 +1,9 @@
-"""An equilibrium of any number of players, as the limit of logit responses.
+"""An equilibrium of two players whose payoffs have no fixed sum, as the limit of logit responses.
 
 A player of precision λ acts with probability expit(λu), where u is the gain over folding. As λ
 grows from 0, the solutions of u = gains(expit(λu)) form a curve that ends at a Nash equilibrium.
 The curve can turn back in λ, so it is followed by its arc length, with a tangent predictor and a
-Newton–Krylov corrector. Learning rules are simpler, but on a bubble they can cycle for ever.
+Newton–Krylov corrector.
 
 A point of the curve is the vector of all the gains u, followed by ln λ.
 """
@@ -16,7 +16,7 @@ from scipy.sparse.linalg import LinearOperator, gmres
 from scipy.special import expit
 
 from pokerphysics._support.types import Array
-from pokerphysics.games._push_fold.game import Game
+from pokerphysics.games._push_fold.heads_up import HeadsUp
 from pokerphysics.holdem._cards import HANDS
 
 # At precision λ a decision falls short of the best by under 0.28 / λ big blinds.
@@ -40,7 +40,7 @@ _DIFFERENCE = 1e-6
 _KRYLOV_TOLERANCE, _KRYLOV_VECTORS = 0.01, 80
 
 
-def logit_limit(game: Game) -> Array:
+def logit_limit(game: HeadsUp) -> Array:
     """The most precise strategy that is reached. Payoffs are in big blinds, or of that size."""
     points = []
     for steps, point in enumerate(_curve(game)):
@@ -50,9 +50,9 @@ def logit_limit(game: Game) -> Array:
     return _strategy(game, max(points, key=lambda point: point[-1]))
 
 
-def _curve(game: Game) -> Iterator[Array]:
-    spread = np.ptp(np.vstack([game.folded, game.uncalled, *game.showdowns]), axis=0).max()
-    point = np.append(np.zeros(game.seats.size * HANDS), -np.log(1 + 10 * spread))
+def _curve(game: HeadsUp) -> Iterator[Array]:
+    spread = np.ptp(np.column_stack([game.folded, game.uncalled, game.showdowns]), axis=1).max()
+    point = np.append(np.zeros(2 * HANDS), -np.log(1 + 10 * spread))
     for _ in range(10):  # at so low a precision, responding is a contraction
         point[:-1] -= _residual(game, point)
     yield point
@@ -82,7 +82,7 @@ def _curve(game: Game) -> Iterator[Array]:
 class _Plane:
     """The moves at right angles to a tangent, with each coordinate in its own `units`."""
 
-    game: Game
+    game: HeadsUp
     units: Array
     normal: Array
 
@@ -118,11 +118,11 @@ class _Plane:
         return move
 
 
-def _strategy(game: Game, point: Array) -> Array:
+def _strategy(game: HeadsUp, point: Array) -> Array:
     logits = np.exp(point[-1]) * point[:-1].reshape(-1, HANDS)
     logits = logits.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)
     return np.where(game.committed[:, None], 1.0, expit(logits))
 
 
-def _residual(game: Game, point: Array) -> Array:
-    return point[:-1] - game.play(_strategy(game, point)).gains.ravel()
+def _residual(game: HeadsUp, point: Array) -> Array:
+    return point[:-1] - game.gains(_strategy(game, point)).ravel()

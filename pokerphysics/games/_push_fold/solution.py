@@ -1,32 +1,40 @@
-"""Shove or fold with real cards: the arguments, the choice of solver and the result."""
+"""The ranges of shove or fold, and what each hand gains."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pokerphysics._support import checks
-from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.errors import InputError
 from pokerphysics._support.tables import Column, Table, Tabular
 from pokerphysics._support.types import Array
-from pokerphysics.games._push_fold.game import DEALT, Game
-from pokerphysics.games._push_fold.linear_program import minimax
-from pokerphysics.games._push_fold.logit_path import logit_limit
-from pokerphysics.games._push_fold.table import Table as Seating
 from pokerphysics.holdem._cards import HAND_NAMES, HAND_OF_COMBO
-from pokerphysics.holdem._range import Range, from_dense, starting_hand
-from pokerphysics.prizes import finishing_places
+from pokerphysics.holdem._range import Range, from_dense, live_weights, starting_hand
 
 if TYPE_CHECKING:
     import xarray as xr
 
-MAX_PLAYERS = 9
-MAX_STACK = 1000
-_MIN_STACK = 0.001
-_TOLERANCE = 1e-3  # on the exploitability, in big blinds
-_PURE = 1e-6  # a probability this close to 0 or 1 is taken as that
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """One player's choice, when those in `after` have called. The arrays are by starting hand."""
+
+    position: str
+    after: tuple[str, ...]
+    frequencies: Array
+    gains: Array
+
+    @property
+    def name(self) -> str:
+        """Such as "BB", or "BB after BTN and SB"."""
+        return f"{self.position} after {' and '.join(self.after)}" if self.after else self.position
+
+    @property
+    def hands(self) -> Range:
+        """The hands that enter the pot."""
+        return from_dense(self.frequencies[HAND_OF_COMBO])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,28 +45,34 @@ class PushFoldSolution(Tabular):
 
     Attributes
     ----------
-    stacks, ante, big_blind_ante, payouts, folded
+    stacks, ante, big_blind_ante, folded, others
         As given to `push_fold`.
+    payouts
+        One prize for each of the `players_left`, or None for chips.
     positions
         The names of the player who is first in and of each caller, such as ``("SB", "BB")``.
     committed
-        Those of them who cannot fold, because what they have posted is all that is at stake.
+        Those of them who cannot fold, because what they have posted is all that is at stake. They
+        are in every pot.
     push
         The hands that shove, each weighted by the probability that it does.
     calls
         For each caller, the hands that call if nobody has called yet.
-    gains
-        By position, each hand's gain from shoving or calling over folding, shape (n, 13, 13).
-        It is 0 for a player who is committed.
+    overcalls
+        For each ``(position, after)`` of `overcall`, the chance that a shove leads to that
+        decision. The likeliest come first.
+    gains, gain_errors
+        By position, each hand's gain from shoving or calling over folding, and its standard error,
+        shape (n, 13, 13). Both are 0 for a player who is committed.
     value
         The first player's expected gain in the deal.
-    called
-        The chance that a shove is called.
-    second_caller
-        The chance that a shove meets more than one hand that would call. The game neglects every
-        call but the first, so trust it less as this grows.
-    exploitability
-        The most that any one player could gain in a deal by a best response.
+    called, second_caller
+        The chances that a shove is called by at least one player, and by at least two.
+    bubble_factors
+        For each caller, the worth risked over the worth won in an all-in with the first player.
+    exploitability, exploitability_error
+        The most that any one player could gain in a deal by a best response, and its standard
+        error.
     """
 
     stacks: tuple[float, ...]
@@ -66,211 +80,109 @@ class PushFoldSolution(Tabular):
     big_blind_ante: float
     payouts: tuple[float, ...] | None
     folded: int
+    others: tuple[float, ...]
     positions: tuple[str, ...]
     committed: tuple[str, ...]
     push: Range
     calls: tuple[Range, ...]
+    overcalls: dict[tuple[str, tuple[str, ...]], float]
     gains: Array
+    gain_errors: Array
     value: float
     called: float
     second_caller: float
+    bubble_factors: tuple[float, ...]
     exploitability: float
+    exploitability_error: float
+    _overcall_frequencies: Array  # by hand, in the order of `overcalls`
+    _overcall_gains: Array
 
     def __post_init__(self) -> None:
-        self.gains.flags.writeable = False
+        self.gains.flags.writeable = self.gain_errors.flags.writeable = False
 
     def __repr__(self) -> str:
         callers = zip(self.positions[1:], self.calls, strict=True)
         calls = ", ".join(f"{name} {hands.percent():.1f}%" for name, hands in callers)
         shoves = f"{self.positions[0]} shoves {self.push.percent():.1f}%"
-        return f"<PushFoldSolution: {shoves}; calls: {calls}>"
+        left = "" if self.payouts is None else f"; {self.players_left:,} players left"
+        return f"<PushFoldSolution: {shoves}; calls: {calls}{left}>"
 
-    def gain(self, hand: str, position: str | None = None) -> float:
-        """What a hand such as "A9o" gains by shoving, or by calling from a `position`."""
+    @property
+    def players_left(self) -> int:
+        """How many players are taken to be left in the tournament."""
+        return len(self.stacks) + len(self.others)
+
+    def overcall(self, position: str, after: Iterable[str]) -> Range:
+        """The hands with which a `position` calls, when those in `after` have called the shove."""
+        return self._decision(checks.choice("position", position, self.positions[1:]), after).hands
+
+    def gain(self, hand: str, position: str | None = None, after: Iterable[str] = ()) -> float:
+        """What a hand such as "A9o" gains by shoving, or by calling from a `position`.
+
+        The callers before that position are those in `after`.
+        """
         name = self.positions[0] if position is None else position
-        player = self.positions.index(checks.choice("position", name, self.positions))
-        return float(self.gains[player].flat[starting_hand(hand)])
+        decision = self._decision(checks.choice("position", name, self.positions), after)
+        return float(decision.gains[starting_hand(hand)])
 
     def to_xarray(self) -> "xr.Dataset":
         """``frequency`` and ``gain`` by ``position`` and ``hand``, as an xarray Dataset.
 
-        It needs the extra `frames`.
+        Any overcalls are ``overcall_frequency`` and ``overcall_gain``, by ``overcall`` and
+        ``hand``. It needs the extra `frames`.
         """
-        grids = {"position": Column(self.positions, "", ("position",)), **self._grids()}
+        every, grids = decisions(self), {}
+        first, later = every[: len(self.positions)], every[len(self.positions) :]
+        for dim, prefix, rows in [("position", "", first), ("overcall", "overcall_", later)]:
+            if rows:
+                dims = dim, "hand"
+                grids[dim] = Column([row.name for row in rows], "", (dim,))
+                grids[f"{prefix}frequency"] = Column([row.frequencies for row in rows], "", dims)
+                grids[f"{prefix}gain"] = Column([row.gains for row in rows], self._unit, dims)
         return self._table_with({}).dataset(grids)
 
+    def _decision(self, position: str, after: Iterable[str]) -> Decision:
+        between = self.positions[1 : self.positions.index(position)]
+        is_list = isinstance(after, Iterable) and not isinstance(after, str)
+        callers = list(after) if is_list else [after]
+        for caller in callers:
+            if caller not in between:
+                raise InputError(
+                    f"after must list callers between {self.positions[0]} and {position}, who are "
+                    f"{', '.join(between) or 'none'}; got {checks.shown(caller)}"
+                )
+        if position in self.committed:
+            callers = []
+        chose = tuple(name for name in between if name in callers and name not in self.committed)
+        by_history = {(each.position, each.after): each for each in decisions(self)}
+        if (position, chose) not in by_history:
+            raise InputError("this solution was stored without overcalls; solve the table again")
+        return by_history[position, chose]
+
+    @property
+    def _unit(self) -> str:
+        return "big blinds" if self.payouts is None else "prize money"
+
     def _table(self) -> Table:
-        return self._table_with(
-            {
-                f"{position} {name}": Column(np.asarray(values)[player], units)
-                for player, position in enumerate(self.positions)
-                for name, (values, units, _) in self._grids().items()
-            }
-        )
+        columns = {}
+        for decision in decisions(self):
+            columns[f"{decision.name} frequency"] = Column(decision.frequencies)
+            columns[f"{decision.name} gain"] = Column(decision.gains, self._unit)
+        return self._table_with(columns)
 
     def _table_with(self, columns: dict[str, Column]) -> Table:
-        given = "stacks", "ante", "big_blind_ante", "payouts", "folded"
-        found = "value", "called", "second_caller", "exploitability"
-        return Table.of(self, {"hand": Column(HAND_NAMES), **columns}, *given, *found)
-
-    def _grids(self) -> dict[str, Column]:
-        dims, unit = ("position", "hand"), "big blinds" if self.payouts is None else "prize money"
-        frequencies = [hands.grid().ravel() for hands in (self.push, *self.calls)]
-        return {
-            "frequency": Column(frequencies, "", dims),
-            "gain": Column(self.gains.reshape(len(self.positions), -1), unit, dims),
-        }
+        given = "stacks", "ante", "big_blind_ante", "payouts", "folded", "others", "players_left"
+        found = "value", "called", "second_caller", "bubble_factors"
+        accuracy = "exploitability", "exploitability_error"
+        return Table.of(self, {"hand": Column(HAND_NAMES), **columns}, *given, *found, *accuracy)
 
 
-def push_fold(
-    stacks: ArrayLike,
-    ante: float = 0,
-    payouts: ArrayLike | None = None,
-    *,
-    big_blind_ante: float = 0,
-    folded: int = 0,
-) -> PushFoldSolution:
-    """Solve hold'em in which the first player in shoves or folds, and the others call or fold.
-
-    Heads-up the solution is exact. With more players the first call ends the betting, as in Sire
-    (2007), and only the pusher's cards are removed from each caller's deck.
-
-    Parameters
-    ----------
-    stacks
-        Two to nine stacks in big blinds, before the blinds and antes, in order of play. The last
-        two post 0.5 and 1.
-    ante
-        What every player posts, in big blinds.
-    payouts
-        The prizes, first place first, if these players are all that are left. Stacks are then
-        valued by the Independent Chip Model. None plays for chips.
-    big_blind_ante
-        What the big blind posts for the whole table, in big blinds.
-    folded
-        How many players have folded already. The next is first in.
-
-    Examples
-    --------
-    >>> s = pp.push_fold([10, 10])
-    >>> round(s.push.percent(), 1), round(s.calls[0].percent(), 1), "Q7o" in s.push
-    (58.3, 37.4, True)
-    """
-    chips = _read_stacks(stacks)
-    ante = _read_ante("ante", ante)
-    big_blind_ante = _read_ante("big_blind_ante", big_blind_ante)
-    prizes = None if payouts is None else _read_payouts(payouts, chips.size)
-    first = checks.integer("folded", folded, at_least=0, at_most=chips.size - 2)
-    table, names = Seating.posted(chips, ante, big_blind_ante), _positions(chips.size)
-    if not table.behind[:first].all():
-        raise InputError(
-            f"{names[table.behind.argmin()]} is all-in for the ante and cannot have folded; "
-            f"give folded as at most {table.behind.argmin()}"
-        )
-
-    worth, unit = _valuation(chips, prizes)
-    game, strategy, regrets = _solve(table, first, worth, prizes is None or chips.size == 2)
-    if not regrets.max() <= _TOLERANCE:
-        raise ConvergenceError("no equilibrium was found; change a stack slightly")
-
-    play, order = game.play(strategy), np.argsort(game.seats)
-    push, *calls = (from_dense(row[HAND_OF_COMBO]) for row in strategy[order])
-    called, second_caller = _callers(play.calls, DEALT * strategy[0])
-    return PushFoldSolution(
-        stacks=tuple(chips.tolist()),
-        ante=ante,
-        big_blind_ante=big_blind_ante,
-        payouts=None if prizes is None else tuple(prizes.tolist()),
-        folded=first,
-        positions=names[first:],
-        committed=tuple(names[seat] for seat in game.seats[game.committed]),
-        push=push,
-        calls=tuple(calls),
-        gains=unit * play.gains[order].reshape(-1, 13, 13),
-        value=unit * float((game.values(strategy) - worth(chips))[first]),
-        called=called,
-        second_caller=second_caller,
-        exploitability=unit * float(regrets.max()),
-    )
-
-
-class _Solved(NamedTuple):
-    game: Game
-    strategy: Array
-    regrets: Array
-
-
-def _solve(table: Seating, pusher: int, worth: Callable[[Array], Array], linear: bool) -> _Solved:
-    """The game of one pusher. `linear` says that a stack's worth is in proportion to its chips.
-
-    If it is not, a player who folds still cares who busts. So the game of the next player is
-    solved first, and the regrets count it too.
-    """
-    last = table.behind.size - 1
-    if linear or pusher + 1 == last or table.is_committed(pusher, pusher):
-        folded, later_regrets = worth(table.uncalled(last)), np.zeros(last + 1)
-    else:
-        later = _solve(table, pusher + 1, worth, linear)
-        folded, later_regrets = later.game.values(later.strategy), later.regrets
-    game = Game.at(table, pusher, worth, folded)
-    strategy = minimax(game) if linear and pusher + 1 == last else logit_limit(game)
-    strategy = np.select([strategy < _PURE, strategy > 1 - _PURE], [0.0, 1.0], strategy)
-    folds = DEALT @ (1 - strategy[0])
-    return _Solved(game, strategy, game.regrets(strategy) + folds * later_regrets)
-
-
-def _valuation(stacks: Array, prizes: Array | None) -> tuple[Callable[[Array], Array], float]:
-    """The worth of stacks on a scale on which it sums to the chips, and that scale's unit."""
-    if prizes is None:
-        return np.asarray, 1.0
-    contested = prizes - prizes[-1]
-    unit = float(contested.sum() / stacks.sum())
-    return lambda chips: finishing_places(chips, contested / unit).values, unit
-
-
-def _callers(calls: Array, shoves: Array) -> tuple[float, float]:
-    """The chances that a shove meets at least one hand that calls, and at least two."""
-    none, one, more = np.ones_like(shoves), np.zeros_like(shoves), np.zeros_like(shoves)
-    for call in calls.clip(0, 1):
-        none, one, more = none * (1 - call), one * (1 - call) + none * call, more + one * call
-    weights = shoves / shoves.sum() if shoves.any() else DEALT
-    return float(weights @ (one + more)), float(weights @ more)
-
-
-def _positions(players: int) -> tuple[str, ...]:
-    late = ("LJ", "HJ", "CO", "BTN", "SB", "BB")[-players:]
-    return ("UTG", "UTG+1", "UTG+2")[: players - len(late)] + late
-
-
-def _read_stacks(stacks: ArrayLike) -> Array:
-    chips = checks.vector("stacks", stacks, at_least=_MIN_STACK)
-    if not 2 <= chips.size <= MAX_PLAYERS:
-        raise InputError(
-            f"stacks must list 2 to {MAX_PLAYERS} players, such as [10, 10]; got {chips.size:,}"
-        )
-    if chips.max() > MAX_STACK:
-        raise InputError(
-            f"stacks are in big blinds, at most {MAX_STACK:,}; got {chips.max():g}. "
-            "Divide the chips by the big blind"
-        )
-    return chips
-
-
-def _read_ante(name: str, ante: float) -> float:
-    return checks.number(f"{name}, in big blinds,", ante, at_least=0, at_most=5)
-
-
-def _read_payouts(payouts: ArrayLike, players: int) -> Array:
-    """One prize for each player. Any further places have been paid already."""
-    given = checks.vector("payouts", payouts, at_least=0)
-    if (np.diff(given) > 0).any():
-        raise InputError(
-            f"payouts must not rise: give first place first; got {checks.shown(given)}"
-        )
-    prizes = np.pad(given, (0, players))[:players]
-    if prizes[0] == prizes[-1]:
-        raise InputError(
-            f"the payouts give all {players} players the same prize, so no play matters; "
-            "give unequal payouts, or none to play for chips"
-        )
-    return prizes
+def decisions(solution: PushFoldSolution) -> list[Decision]:
+    """The shove, each position's first call, and then the overcalls, the likeliest first."""
+    histories = [*((name, ()) for name in solution.positions), *solution.overcalls]
+    first = np.empty((len(solution.positions), len(HAND_NAMES)))
+    first[:, HAND_OF_COMBO] = [live_weights(each, 0) for each in (solution.push, *solution.calls)]
+    frequencies = [*first, *solution._overcall_frequencies]
+    gains = [*solution.gains.reshape(len(first), -1), *solution._overcall_gains]
+    rows = zip(histories, frequencies, gains, strict=True)
+    return [Decision(*history, shares, gain) for history, shares, gain in rows]
