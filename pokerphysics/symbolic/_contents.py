@@ -7,7 +7,7 @@ from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     """Where a derivation stands in the article, and the module of `_derivations` that holds it."""
 
     part: str
@@ -28,32 +28,32 @@ _GAMES = "Games"
 _BETTING = "Betting and counting"
 
 CONTENTS = {
-    "diffusion-time": Entry(_DIFFUSION, "diffusion", "The clock that the blinds set"),
-    "images": Entry(_DIFFUSION, "diffusion", "The method of images"),
-    "survival": Entry(_DIFFUSION, "diffusion", "How many players are left"),
-    "duration": Entry(_DIFFUSION, "diffusion", "How long a tournament lasts"),
-    "mean-stack": Entry(_DIFFUSION, "diffusion", "The mean stack"),
-    "wigner": Entry(_DIFFUSION, "wigner", "Wigner's law and the harmonic oscillator"),
-    "all-in-rate": Entry(_ALL_INS, "all_in_rate", "How often all-ins happen"),
-    "encounter": Entry(_ALL_INS, "encounter", "Any rule between two players"),
-    "kernel": Entry(_ALL_INS, "kernel", "The all-in kernel"),
-    "scaling": Entry(_ALL_INS, "scaling", "The scaling equation"),
-    "scaling-asymptotics": Entry(_ALL_INS, "asymptotics", "Short stacks and very large ones"),
-    "scaling-solutions": Entry(_ALL_INS, "solutions", "Exact solutions of the scaling equation"),
-    "gumbel": Entry(_ALL_INS, "gumbel", "The chip leader and Gumbel's law"),
-    "backward": Entry(_ALL_INS, "backward", "One player's prospects"),
-    "von-neumann": Entry(_GAMES, "fixed_bet", "Von Neumann's game"),
-    "borel": Entry(_GAMES, "fixed_bet", "Borel's game"),
-    "newman": Entry(_GAMES, "newman", "Newman's game, with bets of any size"),
-    "first-all-in": Entry(_GAMES, "first_all_in", "The first player to go all-in"),
-    "shove-or-fold": Entry(_GAMES, "shove_or_fold", "Shove or fold, for any value of a stack"),
-    "deep-stacks": Entry(_GAMES, "deep_stacks", "A law with no free parameter"),
-    "minimum-defence": Entry(_BETTING, "betting", "Minimum defence frequency"),
-    "pot-odds": Entry(_BETTING, "betting", "Pot odds"),
-    "bluff-ratio": Entry(_BETTING, "betting", "How often to bluff"),
-    "stack-to-pot": Entry(_BETTING, "betting", "The stack-to-pot ratio"),
-    "outs": Entry(_BETTING, "counting", "Outs and the rule of 4 and 2"),
-    "combinations": Entry(_BETTING, "counting", "Counting combinations"),
+    "diffusion-time": Listing(_DIFFUSION, "diffusion", "The clock that the blinds set"),
+    "images": Listing(_DIFFUSION, "diffusion", "The method of images"),
+    "survival": Listing(_DIFFUSION, "diffusion", "How many players are left"),
+    "duration": Listing(_DIFFUSION, "diffusion", "How long a tournament lasts"),
+    "mean-stack": Listing(_DIFFUSION, "diffusion", "The mean stack"),
+    "wigner": Listing(_DIFFUSION, "wigner", "Wigner's law and the harmonic oscillator"),
+    "all-in-rate": Listing(_ALL_INS, "all_in_rate", "How often all-ins happen"),
+    "encounter": Listing(_ALL_INS, "encounter", "Any rule between two players"),
+    "kernel": Listing(_ALL_INS, "kernel", "The all-in kernel"),
+    "scaling": Listing(_ALL_INS, "scaling", "The scaling equation"),
+    "scaling-asymptotics": Listing(_ALL_INS, "asymptotics", "Short stacks and very large ones"),
+    "scaling-solutions": Listing(_ALL_INS, "solutions", "Exact solutions of the scaling equation"),
+    "gumbel": Listing(_ALL_INS, "gumbel", "The chip leader and Gumbel's law"),
+    "backward": Listing(_ALL_INS, "backward", "One player's prospects"),
+    "von-neumann": Listing(_GAMES, "fixed_bet", "Von Neumann's game"),
+    "borel": Listing(_GAMES, "fixed_bet", "Borel's game"),
+    "newman": Listing(_GAMES, "newman", "Newman's game, with bets of any size"),
+    "first-all-in": Listing(_GAMES, "first_all_in", "The first player to go all-in"),
+    "shove-or-fold": Listing(_GAMES, "shove_or_fold", "Shove or fold, for any value of a stack"),
+    "deep-stacks": Listing(_GAMES, "deep_stacks", "A law with no free parameter"),
+    "minimum-defence": Listing(_BETTING, "betting", "Minimum defence frequency"),
+    "pot-odds": Listing(_BETTING, "betting", "Pot odds"),
+    "bluff-ratio": Listing(_BETTING, "betting", "How often to bluff"),
+    "stack-to-pot": Listing(_BETTING, "betting", "The stack-to-pot ratio"),
+    "outs": Listing(_BETTING, "counting", "Outs and the rule of 4 and 2"),
+    "combinations": Listing(_BETTING, "counting", "Counting combinations"),
 }
 
 SOURCES = {

@@ -255,6 +255,7 @@ def test_shove_or_fold_appears_as_its_formulas():
     game = pp.Tournament(9, 50, BLINDS, sigma=0, all_in_rate=0, terms=[pp.ShoveOrFold(0.1, 2.5)])
     found = symbolic.derive_model(game)
     assert "given as code" not in found._repr_markdown_()
+    assert "Heaviside(-x + Min(x, y), 1)" in str(found.results["knockouts"])
     known = FIELD | {"P": FIELD["P_2"], "N": 8, "u": lambda s, _: s**2, "x": 900.0}
     m = np.arange(0.005, 400, 0.01)
     ante = np.minimum(m, 5)

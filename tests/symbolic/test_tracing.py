@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special
 
+from pokerphysics import SmallPots
 from pokerphysics.symbolic._model.constants import number, shown
 from pokerphysics.symbolic._model.tracing import traced
 
@@ -81,6 +82,19 @@ def sly(stack):
 )
 def test_a_function_is_read_rightly_or_not_at_all(function, formula):
     assert str(traced(function, X)) == formula
+
+
+@pytest.mark.parametrize(
+    ("sigma", "formula"),
+    [
+        (lambda s: 1 - np.exp(-s), "1 - exp(-X)"),
+        (lambda s: np.abs(s - 5), "Abs(X - 5)"),
+        (lambda s: np.where(s > 10, 0.3, 0), "Piecewise((0.3, X > 10), (0, True))"),
+    ],
+)
+def test_sigma_is_read_back_from_its_variance(sigma, formula):
+    pots = SmallPots(sigma)
+    assert str(traced(lambda s: np.sqrt(pots.variance_at(s)), X, is_root=True)) == formula
 
 
 def test_a_function_of_two_stacks_is_checked_on_ties():

@@ -66,7 +66,19 @@ def substituted(expression: Expr, values: Values) -> Expr:
 def _built(function: Callable[..., Expr], *parts: Expr) -> Expr:
     """SymPy is slow to build a minimum, and to see that zero times an integral is zero."""
     is_zero = (function is Mul and 0 in parts) or (function is Integral and parts[0] == 0)
-    return S.Zero if is_zero else function(*parts)
+    if is_zero:
+        return S.Zero
+    built = function(*parts)
+    return built.replace(_is_in_blinds, _in_chips) if isinstance(function, Lambda) else built
+
+
+def _is_in_blinds(part: Expr) -> bool:
+    return isinstance(part, sympy.Min) and part.has(blind)
+
+
+def _in_chips(minimum: Expr) -> Expr:
+    """So that b min(x/b, y/b) is min(x, y), and rounding cannot hide a knockout."""
+    return sympy.Min(*(blind * stack for stack in minimum.args)) / blind
 
 
 def _term(total: Expr, number: int) -> Expr:

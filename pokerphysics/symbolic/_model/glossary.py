@@ -82,7 +82,7 @@ class Glossary:
         return symbol
 
     def of_stack(
-        self, rule: str, name: str, given: float | Callable[[Any], Any], formula: Expr | None = None
+        self, rule: str, name: str, given: float | Callable[[Any], Any], *, is_root: bool = False
     ) -> Callable[[Expr], Expr]:
         """End the sentence `rule` with a number, or a function of one stack in blinds."""
         if not callable(given):
@@ -90,8 +90,7 @@ class Glossary:
             self.sheet.say(f"{rule} {equation}.")
             return lambda _: symbol
         function, remark = Function(name), _quoted("", given(QUOTED.copy()))
-        formula = traced(given, X) if formula is None else formula
-        if formula is not None:
+        if (formula := traced(given, X, is_root=is_root)) is not None:
             self.meanings[function] = Lambda(X, formula)
         self.samples[function] = Lambda(X, 1 + X)
         self.define(rule, [Definition(function(X), formula, remark)])

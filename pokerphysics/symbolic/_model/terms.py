@@ -72,7 +72,6 @@ def state_terms(words: Glossary, tournament: Tournament) -> list[Stated]:
         if is_zero and primitive.name in own:
             continue
         of_time = own[primitive.name] if is_scheduled(primitive) else None
-        rule_of: Callable[[_Term, Any], Effect]
         for rule_of in _rules(primitive):
             term = _Term(words, len(terms) + 1, primitive.name, of_time)
             terms.append(Stated(term.k, rule_of(term, primitive), primitive.keeps_chips))
@@ -92,12 +91,12 @@ class _Term(NamedTuple):
         return f"Term {self.k}, “{plain(self.name)}”."
 
     def coefficient(
-        self, rule: str, letter: str, given: Any, formula: Expr | None = None
+        self, rule: str, letter: str, given: Any, *, is_root: bool = False
     ) -> Callable[[Expr], Expr]:
         """End the sentence `rule` with the term's number or function."""
         name, rule = f"{letter}_{self.k}", f"{self.opening} {rule}"
         if self.of_time is None:
-            return self.words.of_stack(rule, name, given, formula)
+            return self.words.of_stack(rule, name, given, is_root=is_root)
         symbol = self.words.of_time(rule, name, self.of_time, t, D)
         return lambda _: symbol
 
@@ -131,20 +130,10 @@ def _small_pots(term: _Term, pots: Diffusion) -> Effect:
 
     rule = rf"""In a short time $dt$ a stack moves up or down, with equal chances, by
         $\sigma_{{{term.k}}} b \sqrt{{dt}}$, with"""
-    if callable(pots.variance):
-        sigma = term.coefficient(rule, "sigma", of_stack, _without_sign(traced(of_stack, X)))
-    else:
-        sigma = term.coefficient(rule, "sigma", math.sqrt(pots.variance))
+    given = of_stack if callable(pots.variance) else math.sqrt(pots.variance)
+    sigma = term.coefficient(rule, "sigma", given, is_root=True)
     deviation = sigma(x / blind) * blind * sympy.sqrt(term.membership(pots))
     return rules.small_pots(deviation, term.words.density)
-
-
-def _without_sign(root: Expr | None) -> Expr | None:
-    """The root of σ², without the bars that SymPy puts around a factor of unknown sign."""
-    if root is None:
-        return None
-    bare = sympy.powdenest(root, force=True).replace(sympy.Abs, S.IdentityFunction)
-    return bare if bare**2 == root**2 and not bare.could_extract_minus_sign() else root
 
 
 def _drift(term: _Term, drift: Diffusion) -> Effect:

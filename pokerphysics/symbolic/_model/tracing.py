@@ -91,21 +91,34 @@ _FUNCTIONS: Mapping[str, Callable[..., "_Traced"]] = {
 """NumPy's other functions, with the arguments that are followed. Any other one ends the trace."""
 
 
-def traced(function: Callable[..., Any], *symbols: Symbol, by_point: bool = False) -> Expr | None:
+def traced(
+    function: Callable[..., Any], *symbols: Symbol, by_point: bool = False, is_root: bool = False
+) -> Expr | None:
     """`function` as a formula in one or two `symbols`, or None if SymPy cannot follow it.
 
-    A formula counts only if it gives the function's own values, on arrays or else `by_point`.
+    A formula counts only if it gives the function's own values, on arrays or else `by_point`. If
+    the function `is_root` of a square, the formula is that of the base wherever this allows.
     """
     with np.errstate(all="ignore"):
         try:
             formula = exact(_real(_unwrapped(function(*map(_Traced, symbols)))))
             grid = np.meshgrid(*[_axis(formula, _POINTS[len(symbols)])] * len(symbols))
             points = [axis.ravel() for axis in grid]
-            found = sympy.lambdify(symbols, formula, ["scipy", "numpy"])(*points)
-            given = list(map(function, *points)) if by_point else function(*points)
-            return formula if _agree(found, np.asarray(given, dtype=float)) else None
+            copies = np.array(points)  # which the function may change
+            given = list(map(function, *copies)) if by_point else function(*copies)
+            for candidate in [*_bases(formula), formula] if is_root else [formula]:
+                found = sympy.lambdify(symbols, candidate, ["scipy", "numpy"])(*points)
+                if _agree(found, np.asarray(given, dtype=float)):
+                    return candidate
         except Exception:  # the function was written for numbers, and may fail in any way
             return None
+    return None
+
+
+def _bases(root: Expr) -> list[Expr]:
+    """The root of a square, with either sign, without the bars that SymPy puts around factors."""
+    bare = sympy.powdenest(root, force=True).replace(sympy.Abs, S.IdentityFunction)
+    return [bare, -bare] if bare != root and bare**2 == root**2 else []
 
 
 def _axis(formula: Expr, size: int) -> Array:
