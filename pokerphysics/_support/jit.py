@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial, update_wrapper
 from pathlib import Path
-from typing import Any, TypeVar, cast, overload
+from typing import Any, TypeVar, overload
 
 import numba
-import numpy as np
 from numba import extending
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -19,9 +18,6 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Counting references to arrays halves the speed of our loops. `register_jitable` documents the
 # option that turns it off.
 _LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-
-ZERO = cast(int, np.int64(0))
-"""A 0 that Numba types as any other integer, and not as a literal."""
 
 
 @overload

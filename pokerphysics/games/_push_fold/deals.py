@@ -17,7 +17,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from pokerphysics._support.jit import ZERO, inline, outer
+from pokerphysics._support.jit import inline, outer
 from pokerphysics._support.types import Array
 from pokerphysics.games._push_fold.tree import LOSES, Tree
 from pokerphysics.holdem import _evaluator
@@ -138,7 +138,7 @@ def _deal_earlier(
 ) -> int:
     """Deal to the earlier players until the cards fit what they did. Returns the cards' mask."""
     for tries_left in range(_TRIES, -1, -1):
-        used, fits = ZERO, True
+        used, fits = 0, True
         for player in range(me):  # those in the pot draw from their ranges, and must not collide
             if fits and decision >> (me - 1 - player) & 1:
                 combo = _draw(ranges[decision >> (me - player)], random)
