@@ -17,9 +17,9 @@ from matplotlib.figure import Figure
 
 import pokerphysics as pp
 from pokerphysics._support.files import check_writable, write_atomically
-from pokerphysics._support.tables import Column, Table
+from pokerphysics._support.tables import Column, ResultTable
 from pokerphysics.cli import main
-from pokerphysics.cli._shared.output import Field, progress, report
+from pokerphysics.cli._shared.output import Item, progress, report
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
@@ -74,7 +74,7 @@ def test_a_write_goes_through_a_link_and_keeps_the_mode(tmp_path):
 
 def test_text_stays_text_in_tables_and_csv(tmp_path, capsys):
     names = ["=1+1", "[bold]x[/bold] :smile:"]
-    table = [Field("name", "name", names), Field("gain", "gain", [-1.5, Fraction(1, 4)], str)]
+    table = [Item("name", "name", names), Item("gain", "gain", [-1.5, Fraction(1, 4)], str)]
     report("Title", [], table, csv_path=tmp_path / "table.csv")
     assert names[1] in capsys.readouterr().out
     with (tmp_path / "table.csv").open() as file:
@@ -83,7 +83,7 @@ def test_text_stays_text_in_tables_and_csv(tmp_path, capsys):
 
 def test_json_is_strict(capsys):
     values = {"exact": Fraction(1, 9), "endless": math.inf, "array": np.array([1.0, np.nan])}
-    report("Title", [Field(key, key, value) for key, value in values.items()], as_json=True)
+    report("Title", [Item(key, key, value) for key, value in values.items()], as_json=True)
     expected = {"exact": "1/9", "endless": None, "array": [1, None], "notes": []}
     assert json.loads(capsys.readouterr().out) == expected
 
@@ -156,7 +156,7 @@ def test_files_are_written_although_standard_output_is_closed(tmp_path, capsys, 
 
 def test_control_characters_are_escaped_wherever_text_is_shown(cli, capsys):
     text, escaped = "a\x1b[2J\x9b\u202eé", r"a\x1b[2J\x9b\u202eé"
-    report(text, [Field("k", text, text)], [Field("k", text, [text])], notes=[text])
+    report(text, [Item("k", text, text)], [Item("k", text, [text])], notes=[text])
     assert capsys.readouterr().out.count(escaped) == 6
     assert escaped in cli.error("odds", text)
     assert escaped in cli.error("scaling", "--plot", text)
@@ -179,8 +179,8 @@ def test_logged_warnings_become_notes_of_that_command_alone(cli, monkeypatch):
 @pytest.mark.parametrize("name", ["=1+1", "x;=1+1", "x\t@A1", "x\n+1+1", " -1+1", 'x;"=1+1"'])
 def test_no_cell_is_a_formula_with_any_separator(tmp_path, name):
     pytest.importorskip("pandas")
-    report("Title", [], [Field("a", "", [1]), Field(name, "", [name])], csv_path=tmp_path / "a")
-    frame = Table({name: Column([name, "-1.5"], "chips"), "b": Column([name, None])}).frame()
+    report("Title", [], [Item("a", "", [1]), Item(name, "", [name])], csv_path=tmp_path / "a")
+    frame = ResultTable({name: Column([name, "-1.5"], "chips"), "b": Column([name, None])}).frame()
     assert frame.index.tolist()[1] == "-1.5"
     assert frame.attrs["units"] == {frame.index.name: "chips"}
     assert ";" not in name or ',"x;' in (tmp_path / "a").read_text()

@@ -41,7 +41,7 @@ class Column(NamedTuple):
     dims: tuple[str, ...] = ()
 
 
-class Table:
+class ResultTable:
     """Columns of one length, the first of which labels the rows, and what they were made from.
 
     A parameter that is None is left out, and a dataclass, such as a tournament, gives its fields.
@@ -53,7 +53,7 @@ class Table:
         self.parameters = dict(_attributes(parameters))
 
     @classmethod
-    def of(cls, result: object, columns: Mapping[str, Column], *attributes: str) -> "Table":
+    def of(cls, result: object, columns: Mapping[str, Column], *attributes: str) -> "ResultTable":
         """The table whose parameters are these `attributes` of the `result`."""
         return cls(columns, **{name: getattr(result, name) for name in attributes})
 
@@ -107,7 +107,7 @@ class Table:
 class Tabular:
     """A result with rows."""
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         raise NotImplementedError
 
     def to_frame(self) -> "pd.DataFrame":

@@ -12,7 +12,7 @@ from pokerphysics import formulas
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.rational import Number, positive
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.games._piecewise import Gain
 
@@ -49,13 +49,15 @@ class FirstAllInSolution(Tabular):
     value: float
     exploitability: float
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {
             "caller": Column(range(1, len(self.calls) + 1)),
             "stack": Column(self.stacks, "chips"),
             "calls": Column(self.calls),
         }
-        return Table.of(self, columns, "pot", "stack", "q0", "called", "value", "exploitability")
+        return ResultTable.of(
+            self, columns, "pot", "stack", "q0", "called", "value", "exploitability"
+        )
 
 
 def first_all_in(

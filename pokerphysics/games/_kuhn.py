@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from pokerphysics import formulas
 from pokerphysics._support.rational import Number, rational
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 
 _Triple: TypeAlias = tuple[Fraction, Fraction, Fraction]
 _Plan: TypeAlias = tuple[Fraction | int, ...]
@@ -41,11 +41,11 @@ class KuhnSolution(Tabular):
     second_bets: _Triple = field(repr=False)
     second_calls: _Triple = field(repr=False)
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {"card": Column(["J", "Q", "K"])}
         for name in ("first_bets", "first_calls", "second_bets", "second_calls"):
             columns[name] = Column([float(chance) for chance in getattr(self, name)])
-        return Table.of(self, columns, "value", "exploitability")
+        return ResultTable.of(self, columns, "value", "exploitability")
 
 
 def kuhn(*, bluff: Number = Fraction(1, 6)) -> KuhnSolution:

@@ -12,7 +12,7 @@ from pokerphysics import formulas
 from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError
 from pokerphysics._support.rational import Number, rational
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics.games._check_or_bet import CheckOrBet
 from pokerphysics.games._grade import Grade
 from pokerphysics.games._linear_program import optimal_strategy
@@ -76,13 +76,13 @@ class OneCardSolution(Tabular):
             _fractions(grade.counter_bets),
         )
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {
             "rank": Column(self.ranks),
             "bets": Column(np.array(self.bets, dtype=float)),
             "calls": Column(np.array(self.calls, dtype=float)),
         }
-        return Table.of(self, columns, "bet", "deck", "value", "exploitability")
+        return ResultTable.of(self, columns, "bet", "deck", "value", "exploitability")
 
 
 def one_card(

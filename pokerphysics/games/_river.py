@@ -7,7 +7,7 @@ import numpy as np
 from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.rational import Number, pot_and_bet
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.games._check_or_bet import CheckOrBet, Player
 from pokerphysics.games._grade import Grade
@@ -40,8 +40,8 @@ class RiverStrategy(Tabular):
     frequencies: Array = field(repr=False)
     equities: Array = field(repr=False)
 
-    def _table(self) -> Table:
-        return Table(
+    def _table(self) -> ResultTable:
+        return ResultTable(
             {
                 "combo": Column(self.hands.combos),
                 "weight": Column(self.hands.weights),
@@ -111,13 +111,13 @@ class RiverSolution(Tabular):
             counter_bets=_weighted(self.bettor.hands, grade.counter_bets),
         )
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         first, second = self.bettor._table().columns, self.caller._table().columns
         sizes = len(self.bettor.hands), len(self.caller.hands)
         columns = {"player": Column(np.repeat(["bettor", "caller"], sizes))}
         for name, (values, units, _) in first.items():
             columns[name] = Column(np.append(values, second[name].values), units)
-        return Table.of(self, columns, "board", "pot", "bet", "value", "exploitability")
+        return ResultTable.of(self, columns, "board", "pot", "bet", "value", "exploitability")
 
 
 def river(

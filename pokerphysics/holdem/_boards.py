@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import (
     ACE,
@@ -107,14 +107,14 @@ class RangeShape(Tabular):
     shares: tuple[float, ...]
     tiers: tuple[Range, ...] = field(repr=False)
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {
             "tier": Column(np.arange(1, len(TIER_NAMES) + 1)),
             "name": Column(TIER_NAMES),
             "share": Column(self.shares),
             "range": Column([str(hands) for hands in self.tiers]),
         }
-        return Table.of(self, columns, "shape", "capped", "beaten_by")
+        return ResultTable.of(self, columns, "shape", "capped", "beaten_by")
 
 
 def flop_texture(board: Cards) -> Texture:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pokerphysics._support.checks import choice
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics.holdem._cards import (
     CARD_NAMES,
     COMBO_MASKS,
@@ -52,8 +52,10 @@ class Outs(Tabular):
     makes: tuple[str, ...]
     odds: DrawOdds
 
-    def _table(self) -> Table:
-        return Table({"card": Column(self.cards), "makes": Column(self.makes)}, odds=self.odds)
+    def _table(self) -> ResultTable:
+        return ResultTable(
+            {"card": Column(self.cards), "makes": Column(self.makes)}, odds=self.odds
+        )
 
 
 def outs(

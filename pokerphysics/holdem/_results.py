@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import COMBO_NAMES
 from pokerphysics.holdem._range import Range
@@ -36,9 +36,9 @@ class HandEquities(Tabular):
     def __repr__(self) -> str:
         return f"<HandEquities of {len(self.combos):,} combos>"
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {"combo": Column(self.combos), "probability": Column(self.probabilities)}
-        return Table(columns | _chances(self))
+        return ResultTable(columns | _chances(self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +79,14 @@ class Equity(Tabular):
     board: str = field(repr=False)
     dead: str = field(repr=False)
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {
             "player": Column(np.arange(1, len(self.ranges) + 1)),
             "range": Column([str(hands) for hands in self.ranges]),
         }
-        return Table.of(self, columns | _chances(self), "board", "dead", "method", "runs", "seed")
+        return ResultTable.of(
+            self, columns | _chances(self), "board", "dead", "method", "runs", "seed"
+        )
 
 
 def _chances(result: HandEquities | Equity) -> dict[str, Column]:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.prizes._icm import icm
 
@@ -91,14 +91,14 @@ class FinishingPlaces(Tabular):
             }
         )
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {
             "player": Column(np.arange(1, self.stacks.size + 1)),
             "stack": Column(self.stacks, "chips"),
             "value": Column(self.values, "prize money"),
             "value_error": Column(self.errors, "prize money"),
         }
-        return Table.of(self, columns, "method", "payouts", "intensity", "runs")
+        return ResultTable.of(self, columns, "method", "payouts", "intensity", "runs")
 
 
 def finishing_places(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.model.tournament import Tournament
 
@@ -110,14 +110,14 @@ class Snapshot(Tabular):
     leader_skewness: Estimate[float] | None = field(repr=False)
     gumbel_distance: Estimate[float] | None = field(repr=False)
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {
             "X": Column((self.edges[:-1] + self.edges[1:]) / 2, "mean stacks"),
             **with_error("pdf", self.pdf),
             "upper_edge": Column(self.edges[1:], "mean stacks"),
             **with_error("cdf", Estimate(self.cdf.value[1:], self.cdf.error[1:])),
         }
-        return Table(columns, fraction=self.fraction, time=self.time)
+        return ResultTable(columns, fraction=self.fraction, time=self.time)
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,10 +217,10 @@ class Simulation(Tabular):
                 grids[name] = Column(rows, "", ("fraction", "X"))
         return self._table().dataset(grids)
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {
             "time": Column(self.times, "deals"),
             **with_error("players_left", self.players_left, "players"),
             **with_error("leader_ratio", self.leader_ratio, "mean stacks"),
         }
-        return Table.of(self, columns, "tournament", "method", "runs", "seed", "q")
+        return ResultTable.of(self, columns, "tournament", "method", "runs", "seed", "q")

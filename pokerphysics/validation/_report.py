@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pokerphysics._support.files import check_writable, checked_path, write_atomically
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import FilePath
 from pokerphysics.validation import _templates
 from pokerphysics.validation._claim import VERDICTS, Outcome, Verdict
@@ -64,7 +64,7 @@ class Report(Tabular):
         for figure in self._figures:
             write_atomically(Path(folder, f"figure-{figure.number}.svg"), figure.whole)
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         outcomes = self.outcomes.values()
         columns = {
             "claim": Column(list(self.outcomes)),
@@ -76,7 +76,7 @@ class Report(Tabular):
             "note": Column([each.note for each in outcomes]),
             "seconds": Column([each.seconds for each in outcomes], "seconds"),
         }
-        return Table.of(self, columns, "mode", "passed", "seconds")
+        return ResultTable.of(self, columns, "mode", "passed", "seconds")
 
     def _document(self) -> dict[str, Any]:
         return {

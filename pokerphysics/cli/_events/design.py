@@ -17,7 +17,7 @@ from pokerphysics.cli._events.forecast_report import (
 )
 from pokerphysics.cli._events.forecast_sheet import write_sheet
 from pokerphysics.cli._shared.options import Csv, Json, Plot, count
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Item, report
 
 if TYPE_CHECKING:
     from pokerphysics._support.types import Array
@@ -131,17 +131,17 @@ def _minutes(hours: str) -> float:
     return minutes
 
 
-def _sheet(result: "Forecast", first_deal: float | None) -> list[Field]:
+def _sheet(result: "Forecast", first_deal: float | None) -> list[Item]:
     sheet = result.structure
     ante, ends = "BB\nante" if sheet.antes.any() else None, sheet.clock_minutes(sheet.ends)
     return [
-        Field("level", "level", range(1, len(sheet) + 1)),
-        Field("small_blind", "small\nblind", _whole(sheet.small_blinds), chips_text),
-        Field("big_blind", "big\nblind", _whole(sheet.big_blinds), chips_text),
-        Field("bb_ante", ante, _whole(sheet.antes), chips_text),
-        Field("minutes", "minutes", _whole(sheet.minutes)),
-        Field("ends", "ends", _whole(ends), partial(clock, first_deal)),
-        Field("break", "then\nbreak", _whole(sheet.breaks), lambda length: f"{length or ''}"),
+        Item("level", "level", range(1, len(sheet) + 1)),
+        Item("small_blind", "small\nblind", _whole(sheet.small_blinds), chips_text),
+        Item("big_blind", "big\nblind", _whole(sheet.big_blinds), chips_text),
+        Item("bb_ante", ante, _whole(sheet.antes), chips_text),
+        Item("minutes", "minutes", _whole(sheet.minutes)),
+        Item("ends", "ends", _whole(ends), partial(clock, first_deal)),
+        Item("break", "then\nbreak", _whole(sheet.breaks), lambda length: f"{length or ''}"),
         *counts(result.players_left_at(sheet.ends), *result.interval_at(sheet.ends)),
     ]
 

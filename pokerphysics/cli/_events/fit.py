@@ -7,7 +7,7 @@ import typer
 import pokerphysics as pp
 from pokerphysics._support.errors import InputError
 from pokerphysics.cli._shared.options import Csv, Json, Plot, Seed
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Item, report
 from pokerphysics.cli._shared.reading import Column, Decimal, Sheet, reading_notes, what_was_read
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def command(
     )
 
 
-def _summary(result: "StackFit") -> list[Field]:
+def _summary(result: "StackFit") -> list[Item]:
     def with_p_value(p: float) -> str:
         return f"(p {'≤' if p <= 0.001 else '='} {p:.3f})"
 
@@ -80,31 +80,31 @@ def _summary(result: "StackFit") -> list[Field]:
     interval = f"(95% interval {low:.2f} to {high:.2f}{' or more' * (high == 4)})"
     mean = float(result.mean_stacks[0]) if result.mean_stacks.size == 1 else None
     return [
-        Field("players", "players", result.ratios.size, ","),
-        Field("mean_stack", "mean stack" if mean else None, mean, lambda x: f"{round(x, 2):,.15g}"),
-        Field("ks", "KS distance, a = 2", result.ks, lambda x: f"{x:.4f} {paper}"),
-        Field("p_value", None, result.p_value),
-        Field("ks_wigner", "KS distance, Wigner", result.ks_wigner, lambda x: f"{x:.4f} {wigner}"),
-        Field("p_value_wigner", None, result.p_value_wigner),
-        Field("intensity", "all-in intensity a", result.intensity, lambda x: f"{x:.2f} {interval}"),
-        Field("intensity_interval", None, result.intensity_interval),
+        Item("players", "players", result.ratios.size, ","),
+        Item("mean_stack", "mean stack" if mean else None, mean, lambda x: f"{round(x, 2):,.15g}"),
+        Item("ks", "KS distance, a = 2", result.ks, lambda x: f"{x:.4f} {paper}"),
+        Item("p_value", None, result.p_value),
+        Item("ks_wigner", "KS distance, Wigner", result.ks_wigner, lambda x: f"{x:.4f} {wigner}"),
+        Item("p_value_wigner", None, result.p_value_wigner),
+        Item("intensity", "all-in intensity a", result.intensity, lambda x: f"{x:.2f} {interval}"),
+        Item("intensity_interval", None, result.intensity_interval),
     ]
 
 
-def _standing(result: "StackFit", chips: float) -> list[Field]:
+def _standing(result: "StackFit", chips: float) -> list[Item]:
     x = chips / float(result.mean_stacks[0])
     by_law = pp.solve_scaling().cdf(x)
     return [
-        Field("stack", "your stack", chips, lambda _: f"{chips:,.15g} ({x:.3g} mean stacks)"),
-        Field("share_beaten", "beats, in this list", result.share_below(x), ".1%"),
-        Field("share_beaten_by_law", "beats, by the a = 2 law", by_law, ".1%"),
+        Item("stack", "your stack", chips, lambda _: f"{chips:,.15g} ({x:.3g} mean stacks)"),
+        Item("share_beaten", "beats, in this list", result.share_below(x), ".1%"),
+        Item("share_beaten_by_law", "beats, by the a = 2 law", by_law, ".1%"),
     ]
 
 
-def _table(result: "StackFit") -> list[Field]:
+def _table(result: "StackFit") -> list[Item]:
     return [
-        Field("x", "stack / mean", _TABULATED, "g"),
-        Field("share_below", "share below", result.share_below(_TABULATED), ".1%"),
-        Field("cdf", "a = 2 law", pp.solve_scaling().cdf(_TABULATED), ".1%"),
-        Field("cdf_wigner", "Wigner's law", pp.solve_scaling(0).cdf(_TABULATED), ".1%"),
+        Item("x", "stack / mean", _TABULATED, "g"),
+        Item("share_below", "share below", result.share_below(_TABULATED), ".1%"),
+        Item("cdf", "a = 2 law", pp.solve_scaling().cdf(_TABULATED), ".1%"),
+        Item("cdf_wigner", "Wigner's law", pp.solve_scaling(0).cdf(_TABULATED), ".1%"),
     ]

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from pokerphysics.cli._events.forecast_options import DAY
-from pokerphysics.cli._shared.output import Field
+from pokerphysics.cli._shared.output import Item
 
 if TYPE_CHECKING:
     from pokerphysics._support.types import Array
@@ -18,23 +18,23 @@ _PLAY = (
 )
 
 
-def summary(result: "Forecast", first_deal: float | None) -> list[Field]:
+def summary(result: "Forecast", first_deal: float | None) -> list[Item]:
     """The profile, any level length that was found, and the milestones."""
     length = result.level_minutes
     return [
-        Field("profile", "profile", asdict(result.profile), _PLAY.format_map),
-        Field("level_minutes", "level length" if length else None, length, "{:g} minutes".format),
+        Item("profile", "profile", asdict(result.profile), _PLAY.format_map),
+        Item("level_minutes", "level length" if length else None, length, "{:g} minutes".format),
         _milestone("bubble", result.bubble, first_deal),
         _milestone("final_table", result.final_table, first_deal),
         _milestone("finish", result.finish, first_deal),
     ]
 
 
-def _milestone(key: str, moment: "Milestone | None", first_deal: float | None) -> Field:
+def _milestone(key: str, moment: "Milestone | None", first_deal: float | None) -> Item:
     if moment is None:
-        return Field(key, None, None)
+        return Item(key, None, None)
     text = milestone_text(first_deal, moment)
-    return Field(key, key.replace("_", " "), asdict(moment), lambda _: text)
+    return Item(key, key.replace("_", " "), asdict(moment), lambda _: text)
 
 
 def milestone_text(first_deal: float | None, moment: "Milestone") -> str:
@@ -47,12 +47,12 @@ def milestone_text(first_deal: float | None, moment: "Milestone") -> str:
     return f"{preposition} {when} (90%: {earliest} to {latest}), in level {moment.level}"
 
 
-def colour_ups(levels: dict[float, int]) -> Field:
+def colour_ups(levels: dict[float, int]) -> Item:
     """The level after which each chip leaves play."""
     moments = dict.fromkeys(levels.values())
     text = "; ".join(f"{chips_leaving(levels, level)} after level {level}" for level in moments)
     rows = [{"chip": chip, "after_level": level} for chip, level in levels.items()]
-    return Field("colour_ups", "colour up" if levels else None, rows, lambda _: text)
+    return Item("colour_ups", "colour up" if levels else None, rows, lambda _: text)
 
 
 def chips_leaving(levels: dict[float, int], level: int) -> str:
@@ -60,7 +60,7 @@ def chips_leaving(levels: dict[float, int], level: int) -> str:
     return " and ".join(f"{chips_text(chip)}s" for chip, after in levels.items() if after == level)
 
 
-def prospects(mine: "Outlook", result: "Forecast") -> Field:
+def prospects(mine: "Outlook", result: "Forecast") -> Item:
     """One player's chances, on a few lines."""
     chances = {
         "cashes": mine.cash,
@@ -76,33 +76,33 @@ def prospects(mine: "Outlook", result: "Forecast") -> Field:
         money = f",.{0 if mine.value >= 100 else 2}f"
         error = f" ± {mine.value_error:{money}}" if mine.value_error else ""
         lines.append(f"is worth {mine.value:{money}}{error} in prizes")
-    return Field("my_stack", "my stack", asdict(mine), lambda _: "\n".join(lines))
+    return Item("my_stack", "my stack", asdict(mine), lambda _: "\n".join(lines))
 
 
-def counts(players_left: "Array", fewest: "Array", most: "Array") -> list[Field]:
+def counts(players_left: "Array", fewest: "Array", most: "Array") -> list[Item]:
     """The columns of the players left and their interval."""
     return [
-        Field("players_left", "players\nleft", players_left, ".0f", round),
-        Field("fewest", "90%\nfewest", fewest, ".0f", round),
-        Field("most", "90%\nmost", most, ".0f", round),
+        Item("players_left", "players\nleft", players_left, ".0f", round),
+        Item("fewest", "90%\nfewest", fewest, ".0f", round),
+        Item("most", "90%\nmost", most, ".0f", round),
     ]
 
 
-def table(levels: "Levels", first_deal: float | None) -> list[Field]:
+def table(levels: "Levels", first_deal: float | None) -> list[Item]:
     """The field and its stacks, level by level."""
     return [
-        Field("level", "level", levels.number),
-        Field("big_blind", "big\nblind", levels.big_blind, _short, rounded),
-        Field("minutes", None, levels.minutes, rounded=_minutes),
-        Field("clock_minutes", "ends", levels.clock_minutes, partial(clock, first_deal), _minutes),
+        Item("level", "level", levels.number),
+        Item("big_blind", "big\nblind", levels.big_blind, _short, rounded),
+        Item("minutes", None, levels.minutes, rounded=_minutes),
+        Item("clock_minutes", "ends", levels.clock_minutes, partial(clock, first_deal), _minutes),
         *counts(levels.players_left, levels.fewest, levels.most),
-        Field("mean_stack", "mean\nstack", levels.mean_stack, _short, rounded),
-        Field("depth", "in\nBB", levels.depth, ".0f", lambda depth: whole(round(depth, 1))),
-        Field("short_stack", "short", levels.short_stack, _short, rounded),
-        Field("median_stack", "median", levels.median_stack, _short, rounded),
-        Field("leader", "leader", levels.leader, _short, rounded),
-        Field("small_blind", None, levels.small_blind, rounded=rounded),
-        Field("ante", None, levels.ante, rounded=rounded),
+        Item("mean_stack", "mean\nstack", levels.mean_stack, _short, rounded),
+        Item("depth", "in\nBB", levels.depth, ".0f", lambda depth: whole(round(depth, 1))),
+        Item("short_stack", "short", levels.short_stack, _short, rounded),
+        Item("median_stack", "median", levels.median_stack, _short, rounded),
+        Item("leader", "leader", levels.leader, _short, rounded),
+        Item("small_blind", None, levels.small_blind, rounded=rounded),
+        Item("ante", None, levels.ante, rounded=rounded),
     ]
 
 

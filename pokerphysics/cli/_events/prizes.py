@@ -8,7 +8,7 @@ import typer
 import pokerphysics as pp
 from pokerphysics._support.postponed import postponed
 from pokerphysics.cli._shared.options import Csv, Json, Plot, Seed
-from pokerphysics.cli._shared.output import Field, progress, report
+from pokerphysics.cli._shared.output import Item, progress, report
 from pokerphysics.cli._shared.reading import (
     PAYOUTS_FLAGS,
     Column,
@@ -91,8 +91,8 @@ def command(
     kept = 0.0 if leave is None else left_to_play_for(leave, prizes)
     shared = [prizes[0] - kept, *prizes[1:]]
     summary += [
-        Field("pool", "prize pool", round(prizes.sum(), 2), _MONEY),
-        Field("left_to_play_for", "left to play for" if kept else None, kept, _MONEY),
+        Item("pool", "prize pool", round(prizes.sum(), 2), _MONEY),
+        Item("left_to_play_for", "left to play for" if kept else None, kept, _MONEY),
     ]
 
     with progress("ICM") as advance:
@@ -107,9 +107,9 @@ def command(
     else:
         notes.append(f"the model is left out, as it takes at most {MAX_PLAYERS['model']:,} players")
     columns = [
-        Field("name", "player", names),
-        Field("stack", "chips", chips, ",.15g"),
-        Field("share", "share", chips / chips.sum(), ".1%"),
+        Item("name", "player", names),
+        Item("stack", "chips", chips, ",.15g"),
+        Item("share", "share", chips / chips.sum(), ".1%"),
         *_deals(results, notes),
     ]
     if plot is not None:
@@ -118,16 +118,16 @@ def command(
     report("What each stack is worth", summary, columns, notes=notes, as_json=as_json, csv_path=csv)
 
 
-def _about_the_model(result: "FinishingPlaces") -> list[Field]:
+def _about_the_model(result: "FinishingPlaces") -> list[Item]:
     error = result.errors.max()
     return [
-        Field("intensity", "model's all-in intensity", result.intensity, "g"),
-        Field("runs", None, result.runs),
-        Field("model_error", "model's standard error", error, lambda x: f"{x:,.2f} at most"),
+        Item("intensity", "model's all-in intensity", result.intensity, "g"),
+        Item("runs", None, result.runs),
+        Item("model_error", "model's standard error", error, lambda x: f"{x:,.2f} at most"),
     ]
 
 
-def _deals(results: "list[FinishingPlaces]", notes: list[str]) -> list[Field]:
+def _deals(results: "list[FinishingPlaces]", notes: list[str]) -> list[Item]:
     """A column of amounts for each way to share the money."""
     from pokerphysics.prizes._deal import chip_split, to_the_cent
 
@@ -142,7 +142,7 @@ def _deals(results: "list[FinishingPlaces]", notes: list[str]) -> list[Field]:
         notes.append("by chance, the model gives some stacks less than shorter ones; raise --runs")
     if any(len(set(zip(chips, deal, strict=True))) > len(set(chips)) for deal in deals.values()):
         notes.append("where equal stacks cannot share a last cent, it goes to those listed first")
-    return [Field(key, _HEADINGS[key], deal, _MONEY) for key, deal in deals.items()]
+    return [Item(key, _HEADINGS[key], deal, _MONEY) for key, deal in deals.items()]
 
 
 def _draw(results: "list[FinishingPlaces]", names: list[str], path: Path) -> None:

@@ -10,7 +10,7 @@ import typer
 from pokerphysics import games, plots
 from pokerphysics.cli._games.shared import BetInAntes, exact, grade_fields, value_fields
 from pokerphysics.cli._shared.options import Csv, Json, Plot
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Item, report
 
 _Strategy = Annotated[
     str | None,
@@ -39,24 +39,24 @@ def one_card(
     """
     solution = games.one_card(bet, ranks=ranks, deck=deck)
     summary = [
-        Field("bet", "bet, antes", solution.bet, exact),
-        Field("ranks", "ranks", ranks, ","),
-        Field("deck", "deck", deck),
+        Item("bet", "bet, antes", solution.bet, exact),
+        Item("ranks", "ranks", ranks, ","),
+        Item("deck", "deck", deck),
         *value_fields(solution.value, "antes"),
-        Field("exploitability", "exploitability", solution.exploitability, exact),
+        Item("exploitability", "exploitability", solution.exploitability, exact),
     ]
     table = [
-        Field("rank", "rank", solution.ranks),
-        Field("bet_frequency", "bets", solution.bets, str),
-        Field("call_frequency", "calls", solution.calls, str),
+        Item("rank", "rank", solution.ranks),
+        Item("bet_frequency", "bets", solution.bets, str),
+        Item("call_frequency", "calls", solution.calls, str),
     ]
     if (bet_with, call_with) != (None, None):
         grade = solution.grade(bets=bet_with, calls=call_with)
         summary += grade_fields(grade)
         if bet_with is not None:
-            table.append(Field("counter_call", "counter: calls", grade.counter_calls, str))
+            table.append(Item("counter_call", "counter: calls", grade.counter_calls, str))
         if call_with is not None:
-            table.append(Field("counter_bet", "counter: bets", grade.counter_bets, str))
+            table.append(Item("counter_bet", "counter: bets", grade.counter_bets, str))
     if plot is not None:
         plots.save(plots.one_card_game(solution), plot)
     if not as_json and csv is None:
@@ -78,19 +78,19 @@ def kuhn(
     solution = games.kuhn(bluff=bluff)
     summary = [
         *value_fields(solution.value, "antes"),
-        Field("exploitability", "exploitability", solution.exploitability, exact),
+        Item("exploitability", "exploitability", solution.exploitability, exact),
     ]
     table = [
-        Field("rank", "card", "JQK"),
-        Field("first_bet", "first bets", solution.first_bets, str),
-        Field("second_call", "second calls", solution.second_calls, str),
-        Field("second_bet", "second bets", solution.second_bets, str),
-        Field("first_call", "first calls", solution.first_calls, str),
+        Item("rank", "card", "JQK"),
+        Item("first_bet", "first bets", solution.first_bets, str),
+        Item("second_call", "second calls", solution.second_calls, str),
+        Item("second_bet", "second bets", solution.second_bets, str),
+        Item("first_call", "first calls", solution.first_calls, str),
     ]
     report("Kuhn poker", summary, table, as_json=as_json, csv_path=csv)
 
 
-def _merged(table: Sequence[Field]) -> list[Field]:
+def _merged(table: Sequence[Item]) -> list[Item]:
     """The table with one row for each run of ranks that play alike."""
     rows = []
     for play, run in groupby(zip(*(c.value for c in table), strict=True), lambda row: row[1:]):

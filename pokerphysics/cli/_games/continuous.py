@@ -8,7 +8,7 @@ from pokerphysics import games, plots
 from pokerphysics.cli._games.shared import BetInAntes, exact, grade_fields, value_fields
 from pokerphysics.cli._shared.holdem import POT
 from pokerphysics.cli._shared.options import Csv, Json, Plot
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Item, report
 
 _Threshold = Annotated[
     str | None,
@@ -34,12 +34,12 @@ def von_neumann(
     """
     solution = games.von_neumann(bet)
     summary = [
-        Field("bet", "bet, antes", solution.bet, exact),
-        Field("bluff_below", "bluff below", solution.bluff_below, exact),
-        Field("raise_above", "raise above", solution.raise_above, exact),
-        Field("call_above", "call above", solution.call_above, exact),
+        Item("bet", "bet, antes", solution.bet, exact),
+        Item("bluff_below", "bluff below", solution.bluff_below, exact),
+        Item("raise_above", "raise above", solution.raise_above, exact),
+        Item("call_above", "call above", solution.call_above, exact),
         *value_fields(solution.value, "antes"),
-        Field("best_bet", "best bet, antes", games.von_neumann().bet, exact),
+        Item("best_bet", "best bet, antes", games.von_neumann().bet, exact),
     ]
     if (bluff_below, raise_above, call_above) != (None, None, None):
         grade = solution.grade(
@@ -47,9 +47,9 @@ def von_neumann(
         )
         summary += [
             *grade_fields(grade),
-            Field("counter_bluff_below", "counter: bluff below", grade.counter_bets[0], exact),
-            Field("counter_raise_above", "counter: raise above", grade.counter_bets[1], exact),
-            Field("counter_call_above", "counter: call above", grade.counter_calls, exact),
+            Item("counter_bluff_below", "counter: bluff below", grade.counter_bets[0], exact),
+            Item("counter_raise_above", "counter: raise above", grade.counter_bets[1], exact),
+            Item("counter_call_above", "counter: call above", grade.counter_calls, exact),
         ]
     if plot is not None:
         plots.save(plots.von_neumann_game(solution), plot)
@@ -76,17 +76,17 @@ def newman(
     solution = games.newman()
     bets = [rational("bet", item) for item in bet.split(",")]
     summary = [
-        Field("bluff_below", "bluff below", solution.bluff_below, exact),
-        Field("raise_above", "raise above", solution.raise_above, exact),
+        Item("bluff_below", "bluff below", solution.bluff_below, exact),
+        Item("raise_above", "raise above", solution.raise_above, exact),
         *value_fields(solution.value, "antes"),
     ]
     if hand is not None:
-        summary.append(Field("hand_bet", "bet with your hand, antes", solution.bet(hand), ".6g"))
+        summary.append(Item("hand_bet", "bet with your hand, antes", solution.bet(hand), ".6g"))
     table = [
-        Field("bet", "bet", bets, str),
-        Field("bluff_hand", "bluff with", [solution.bluff_hand(size) for size in bets], exact),
-        Field("value_hand", "value-bet with", [solution.value_hand(size) for size in bets], exact),
-        Field("call_above", "call above", [solution.call_above(size) for size in bets], exact),
+        Item("bet", "bet", bets, str),
+        Item("bluff_hand", "bluff with", [solution.bluff_hand(size) for size in bets], exact),
+        Item("value_hand", "value-bet with", [solution.value_hand(size) for size in bets], exact),
+        Item("call_above", "call above", [solution.call_above(size) for size in bets], exact),
     ]
     if plot is not None:
         plots.save(plots.newman_bets(solution), plot)
@@ -100,9 +100,9 @@ def borel(bet: BetInAntes = "1", as_json: Json = False, csv: Csv = None) -> None
     """
     solution = games.borel(bet)
     summary = [
-        Field("bet", "bet, antes", solution.bet, exact),
-        Field("bet_above", "bet above", solution.bet_above, exact),
-        Field("call_above", "call above", solution.call_above, exact),
+        Item("bet", "bet, antes", solution.bet, exact),
+        Item("bet_above", "bet above", solution.bet_above, exact),
+        Item("call_above", "call above", solution.call_above, exact),
         *value_fields(solution.value, "antes"),
     ]
     report("Borel's game", summary, as_json=as_json, csv_path=csv)
@@ -129,17 +129,17 @@ def first_all_in(
     """
     solution = games.first_all_in(pot, stacks.split(","), stack=stack)
     summary = [
-        Field("pot", "pot, chips", solution.pot, ",.10g"),
-        Field("stack", "first player's stack, chips", solution.stack, ",.10g"),
-        Field("q0", "probability of an all-in, q0", solution.q0, ".10g"),
-        Field("called", "probability that it is called", solution.called, ".6g"),
-        Field("value", "gain over folding, chips", solution.value, ".6g"),
-        Field("exploitability", "exploitability, chips", solution.exploitability, ".1e"),
+        Item("pot", "pot, chips", solution.pot, ",.10g"),
+        Item("stack", "first player's stack, chips", solution.stack, ",.10g"),
+        Item("q0", "probability of an all-in, q0", solution.q0, ".10g"),
+        Item("called", "probability that it is called", solution.called, ".6g"),
+        Item("value", "gain over folding, chips", solution.value, ".6g"),
+        Item("exploitability", "exploitability, chips", solution.exploitability, ".1e"),
     ]
     table = [
-        Field("caller", "caller", range(1, len(solution.calls) + 1)),
-        Field("stack", "stack", solution.stacks, ",.10g"),
-        Field("call_frequency", "probability of a call", solution.calls, ".10f"),
+        Item("caller", "caller", range(1, len(solution.calls) + 1)),
+        Item("stack", "stack", solution.stacks, ",.10g"),
+        Item("call_frequency", "probability of a call", solution.calls, ".10f"),
     ]
     if plot is not None:
         plots.save(plots.all_in_by_stack(solution), plot)

@@ -13,7 +13,7 @@ import numpy as np
 
 from pokerphysics._readers import Reading
 from pokerphysics.cli._shared.holdem import spaced
-from pokerphysics.cli._shared.output import Field, report, show
+from pokerphysics.cli._shared.output import Item, report, show
 from pokerphysics.cli._shared.reading import reading_notes, what_was_read
 from pokerphysics.games import PushFoldChart, PushFoldSolution
 from pokerphysics.games._push_fold.solution import Decision, decisions
@@ -41,36 +41,36 @@ def report_solution(solution: PushFoldSolution, every_hand: bool, output: Output
     signed = f"+z,.{digits}f"
     factors = dict(zip(s.positions[1:], s.bubble_factors, strict=True))
     summary = [
-        Field("stacks", "stacks, big blinds", s.stacks, _listed),
-        Field("payouts", "payouts" if s.payouts else None, s.payouts, _listed),
-        Field("others", None, s.others),
-        Field("players_left", "players left", s.players_left, ","),
-        Field("positions", None, s.positions),
-        Field("bubble_factors", f"bubble factors against {s.positions[0]}", factors, _by_position),
+        Item("stacks", "stacks, big blinds", s.stacks, _listed),
+        Item("payouts", "payouts" if s.payouts else None, s.payouts, _listed),
+        Item("others", None, s.others),
+        Item("players_left", "players left", s.players_left, ","),
+        Item("positions", None, s.positions),
+        Item("bubble_factors", f"bubble factors against {s.positions[0]}", factors, _by_position),
     ]
-    table = [Field("hand", "hand", HAND_NAMES)]
+    table = [Item("hand", "hand", HAND_NAMES)]
     for number, decision in enumerate(every, -len(s.positions)):
         key, action = decision.name.replace(" ", "_"), _action(s, decision)
         style = f"{{:.1%}}: {_range_text(s, decision)}".format
         share = decision.hands.percent() / 100
         summary += [
-            Field(f"{key}_range", None, str(decision.hands)),
-            Field(f"{key}_share", action if number < _OVERCALL_LINES else None, share, style),
+            Item(f"{key}_range", None, str(decision.hands)),
+            Item(f"{key}_share", action if number < _OVERCALL_LINES else None, share, style),
         ]
         heading = action if every_hand and number < _OVERCALL_COLUMNS else None
         table += [
-            Field(f"{key}_frequency", None, decision.frequencies),
-            Field(f"{key}_gain", heading, decision.gains, signed),
+            Item(f"{key}_frequency", None, decision.frequencies),
+            Item(f"{key}_gain", heading, decision.gains, signed),
         ]
     error = f" ± {s.exploitability_error:.1e}" if s.gain_errors.any() else ""
     summary += [
-        Field("called", "a shove is called", s.called, ".1%"),
-        Field("second_caller", "by two or more" if s.calls[1:] else None, s.second_caller, ".1%"),
-        Field("value", f"{s.positions[0]} gains, {unit}", s.value, signed),
-        Field(
+        Item("called", "a shove is called", s.called, ".1%"),
+        Item("second_caller", "by two or more" if s.calls[1:] else None, s.second_caller, ".1%"),
+        Item("value", f"{s.positions[0]} gains, {unit}", s.value, signed),
+        Item(
             "exploitability", f"exploitability, {unit}", s.exploitability, f"{{:.1e}}{error}".format
         ),
-        Field("exploitability_error", None, s.exploitability_error),
+        Item("exploitability_error", None, s.exploitability_error),
     ]
     notes = []
     if s.gain_errors.any():
@@ -100,15 +100,15 @@ def report_solution(solution: PushFoldSolution, every_hand: bool, output: Output
 def report_chart(chart: PushFoldChart, players_left: int, output: Output) -> None:
     """A grid of the deepest stacks for each player."""
     summary = [
-        Field("players_left", "players left", players_left, ","),
-        Field("positions", None, chart.positions),
-        Field("depths", None, chart.depths),
+        Item("players_left", "players left", players_left, ","),
+        Item("positions", None, chart.positions),
+        Item("depths", None, chart.depths),
     ]
-    table = [Field("hand", None, HAND_NAMES)]
+    table = [Item("hand", None, HAND_NAMES)]
     for name, deepest, gaps in zip(chart.positions, chart.deepest, chart.gaps, strict=True):
         table += [
-            Field(f"{name}_deepest", None, deepest.ravel()),
-            Field(f"{name}_gaps", None, gaps.ravel()),
+            Item(f"{name}_deepest", None, deepest.ravel()),
+            Item(f"{name}_gaps", None, gaps.ravel()),
         ]
     actors = [f"{name} {_verb(player)}" for player, name in enumerate(chart.positions)]
     if (cell := output.cell) is not None:
@@ -134,7 +134,7 @@ def report_chart(chart: PushFoldChart, players_left: int, output: Output) -> Non
 
 
 def _report(
-    title: str, summary: list[Field], table: list[Field], notes: list[str], output: Output
+    title: str, summary: list[Item], table: list[Item], notes: list[str], output: Output
 ) -> None:
     """For one hand, the `title` is the answer, and the terminal shows nothing else."""
     read = [what_was_read(f"{o}_file", f"--{o}", each) for o, each in output.readings.items()]
@@ -146,7 +146,7 @@ def _report(
     report(title, summary, table, notes=notes, as_json=output.as_json, csv_path=output.csv)
 
 
-def _hidden(fields: list[Field]) -> list[Field]:
+def _hidden(fields: list[Item]) -> list[Item]:
     return [replace(field, label=None) for field in fields]
 
 

@@ -9,7 +9,7 @@ from pokerphysics import games, holdem, plots
 from pokerphysics.cli._games.shared import VALUE, exact, grade_fields, value_fields
 from pokerphysics.cli._shared.holdem import BET, POT, Dead, Dialect, bet_notes, spaced
 from pokerphysics.cli._shared.options import Csv, Json, Plot
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Item, report
 
 if TYPE_CHECKING:
     from pokerphysics.games import RiverSolution
@@ -40,15 +40,15 @@ def polarised(
     """
     solution = games.polarised(pot, bet, nuts=nuts)
     summary = [
-        Field("pot", "pot, chips", solution.pot, exact),
-        Field("bet", "bet, chips", solution.bet, exact),
-        Field("nuts", "share of winning hands", solution.nuts, exact),
-        Field("bluff_frequency", "losing hands that bluff", solution.bluff_frequency, exact),
-        Field("bluff_share", "bets that are bluffs", solution.bluff_share, exact),
-        Field("call_frequency", "bets that are called", solution.call_frequency, exact),
+        Item("pot", "pot, chips", solution.pot, exact),
+        Item("bet", "bet, chips", solution.bet, exact),
+        Item("nuts", "share of winning hands", solution.nuts, exact),
+        Item("bluff_frequency", "losing hands that bluff", solution.bluff_frequency, exact),
+        Item("bluff_share", "bets that are bluffs", solution.bluff_share, exact),
+        Item("call_frequency", "bets that are called", solution.call_frequency, exact),
         *value_fields(solution.value, "chips"),
-        Field("winnings", "value plus half of the pot", solution.value + solution.pot / 2, exact),
-        Field("exploitability", "exploitability", solution.exploitability, exact),
+        Item("winnings", "value plus half of the pot", solution.value + solution.pot / 2, exact),
+        Item("exploitability", "exploitability", solution.exploitability, exact),
     ]
     notes = bet_notes(pot, bet)
     if not solution.call_frequency:
@@ -97,8 +97,8 @@ def river(
             ranges.append(("counter_bets", "counter: bets", grade.counter_bets))
     for key, label, hands in ranges:
         summary += [
-            Field(key, None, str(hands)),
-            Field(f"{key}_in_brief", label, _in_brief(hands, solution.board), spaced),
+            Item(key, None, str(hands)),
+            Item(f"{key}_in_brief", label, _in_brief(hands, solution.board), spaced),
         ]
     if plot is not None:
         plots.save(plots.river_strategy(solution), plot)
@@ -106,18 +106,18 @@ def river(
     report("River", summary, _combos(solution), notes=notes, as_json=as_json, csv_path=csv)
 
 
-def _river_summary(solution: "RiverSolution") -> list[Field]:
+def _river_summary(solution: "RiverSolution") -> list[Item]:
     chips = partial(_chips, pot=solution.pot)
     return [
-        Field("board", "board", solution.board),
-        Field("pot", "pot, chips", solution.pot, ",.10g"),
-        Field("bet", "bet, chips", solution.bet, ",.10g"),
-        Field("value", f"{VALUE}, chips", solution.value, chips),
-        Field("winnings", "value plus half of the pot", solution.value + solution.pot / 2, chips),
-        Field("exploitability", "exploitability, chips", solution.exploitability, ".1e"),
-        Field("bet_frequency", "deals with a bet", solution.bet_frequency, ".2%"),
-        Field("bluff_share", "bets that are bluffs", solution.bluff_share, ".2%"),
-        Field("call_frequency", "bets that are called", solution.call_frequency, ".2%"),
+        Item("board", "board", solution.board),
+        Item("pot", "pot, chips", solution.pot, ",.10g"),
+        Item("bet", "bet, chips", solution.bet, ",.10g"),
+        Item("value", f"{VALUE}, chips", solution.value, chips),
+        Item("winnings", "value plus half of the pot", solution.value + solution.pot / 2, chips),
+        Item("exploitability", "exploitability, chips", solution.exploitability, ".1e"),
+        Item("bet_frequency", "deals with a bet", solution.bet_frequency, ".2%"),
+        Item("bluff_share", "bets that are bluffs", solution.bluff_share, ".2%"),
+        Item("call_frequency", "bets that are called", solution.call_frequency, ".2%"),
     ]
 
 
@@ -138,14 +138,14 @@ def _in_brief(hands: "Range", board: str) -> str:
     return str(_range.from_dense(weights))
 
 
-def _combos(solution: "RiverSolution") -> list[Field]:
+def _combos(solution: "RiverSolution") -> list[Item]:
     bettor, caller, bluffs = solution.bettor, solution.caller, set(solution.bluffs)
     actions = ["bluff" if combo in bluffs else "bet" for combo in bettor.hands]
     return [
-        Field("player", None, ["bettor"] * len(bettor.hands) + ["caller"] * len(caller.hands)),
-        Field("combo", None, [*bettor.hands, *caller.hands]),
-        Field("weight", None, [*bettor.hands.weights, *caller.hands.weights]),
-        Field("equity", None, [*bettor.equities, *caller.equities]),
-        Field("action", None, actions + ["call"] * len(caller.hands)),
-        Field("frequency", None, [*bettor.frequencies, *caller.frequencies]),
+        Item("player", None, ["bettor"] * len(bettor.hands) + ["caller"] * len(caller.hands)),
+        Item("combo", None, [*bettor.hands, *caller.hands]),
+        Item("weight", None, [*bettor.hands.weights, *caller.hands.weights]),
+        Item("equity", None, [*bettor.equities, *caller.equities]),
+        Item("action", None, actions + ["call"] * len(caller.hands)),
+        Item("frequency", None, [*bettor.frequencies, *caller.frequencies]),
     ]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokerphysics.cli._shared.output import Field
+from pokerphysics.cli._shared.output import Item
 
 if TYPE_CHECKING:
     from pokerphysics.games import Grade
@@ -23,27 +23,27 @@ def exact(number: Fraction) -> str:
     return str(number) if number.denominator == 1 else f"{number}  ({float(number):.6g})"
 
 
-def value_fields(value: Fraction, unit: str) -> list[Field]:
+def value_fields(value: Fraction, unit: str) -> list[Item]:
     """The value of a game, with a decimal twin for programs that read the JSON."""
     return [
-        Field("value", f"{VALUE}, {unit}", value, exact),
-        Field("value_decimal", None, float(value)),
+        Item("value", f"{VALUE}, {unit}", value, exact),
+        Item("value_decimal", None, float(value)),
     ]
 
 
 def grade_fields(
     grade: "Grade[Any, Any, Any]", style: str | Callable[[Any], str] = exact
-) -> list[Field]:
+) -> list[Item]:
     """What a user's own strategies are worth."""
     return [
-        Field("own_value", "value with your strategy", grade.value, style),
-        Field(
+        Item("own_value", "value with your strategy", grade.value, style),
+        Item(
             "bettor_exploitability",
             "betting is exploitable for",
             grade.bettor_exploitability,
             style,
         ),
-        Field(
+        Item(
             "caller_exploitability",
             "calling is exploitable for",
             grade.caller_exploitability,

@@ -6,9 +6,9 @@ import typer
 
 from pokerphysics import plots
 from pokerphysics._support.errors import InputError
-from pokerphysics.cli._shared.holdem import Dead, Dialect, draw_fields, yes_or_no
+from pokerphysics.cli._shared.holdem import Dead, Dialect, draw_items, yes_or_no
 from pokerphysics.cli._shared.options import Csv, Json, Plot
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Item, report
 
 if TYPE_CHECKING:
     from pokerphysics.holdem import HandTier, Outs, RangeShape
@@ -60,9 +60,9 @@ def command(
         raise InputError("--plot draws a range's tiers; give --range too")
     texture = holdem.flop_texture(_cards.names(known[:3]))
     summary = [
-        Field("board", "board", board),
-        Field("texture", "flop texture", texture.label),
-        Field("texture_score", "texture score", texture.score, ".3f"),
+        Item("board", "board", board),
+        Item("texture", "flop texture", texture.label),
+        Item("texture_score", "texture score", texture.score, ".3f"),
     ]
     if hand is not None:
         summary += _tier(holdem.hand_tier(hand, board))
@@ -79,35 +79,35 @@ def command(
     )
 
 
-def _tier(tier: "HandTier") -> list[Field]:
+def _tier(tier: "HandTier") -> list[Item]:
     return [
-        Field("category", "hand", tier.category),
-        Field("tier", "tier", tier.tier, f"{{}} ({tier.reason})".format),
-        Field("reason", None, tier.reason),
-        Field("hand_beaten_by", "holdings above it", tier.beaten_by, ".2%"),
+        Item("category", "hand", tier.category),
+        Item("tier", "tier", tier.tier, f"{{}} ({tier.reason})".format),
+        Item("reason", None, tier.reason),
+        Item("hand_beaten_by", "holdings above it", tier.beaten_by, ".2%"),
     ]
 
 
-def _outs(outs: "Outs") -> list[Field]:
-    cards = Field("out_cards", "cards that help", " ".join(outs.cards), lambda text: text or "none")
-    return [cards, *draw_fields(outs.odds)]
+def _outs(outs: "Outs") -> list[Item]:
+    cards = Item("out_cards", "cards that help", " ".join(outs.cards), lambda text: text or "none")
+    return [cards, *draw_items(outs.odds)]
 
 
-def _shape(shape: "RangeShape") -> list[Field]:
+def _shape(shape: "RangeShape") -> list[Item]:
     return [
-        Field("shape", "shape of the range", shape.shape),
-        Field("capped", "capped", shape.capped, yes_or_no),
-        Field("beaten_by", "holdings above its best", shape.beaten_by, ".2%"),
+        Item("shape", "shape of the range", shape.shape),
+        Item("capped", "capped", shape.capped, yes_or_no),
+        Item("beaten_by", "holdings above its best", shape.beaten_by, ".2%"),
     ]
 
 
-def _tiers(shape: "RangeShape") -> list[Field]:
+def _tiers(shape: "RangeShape") -> list[Item]:
     from pokerphysics.holdem._boards import TIER_NAMES
 
     return [
-        Field("tier", "tier", (1, 2, 3, 4)),
-        Field("name", "hands", TIER_NAMES),
-        Field("weighted_combos", "combos", [part.count() for part in shape.tiers], ",.6g"),
-        Field("share", "share", shape.shares, ".1%"),
-        Field("range", None, [str(part) for part in shape.tiers]),
+        Item("tier", "tier", (1, 2, 3, 4)),
+        Item("name", "hands", TIER_NAMES),
+        Item("weighted_combos", "combos", [part.count() for part in shape.tiers], ",.6g"),
+        Item("share", "share", shape.shares, ".1%"),
+        Item("range", None, [str(part) for part in shape.tiers]),
     ]

@@ -7,7 +7,7 @@ import typer
 from pokerphysics import plots
 from pokerphysics.cli._shared.holdem import Board, Dead, Dialect
 from pokerphysics.cli._shared.options import Csv, Json, Plot, Seed
-from pokerphysics.cli._shared.output import Field, progress, report
+from pokerphysics.cli._shared.output import Item, progress, report
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -63,12 +63,12 @@ def command(
         plots.save(plots.equity_distribution(result), plot)
     is_sampled = result.method == "sampled"
     summary = [
-        Field("board", "board", result.board, lambda cards: cards or "before the flop"),
-        Field("dead", "dead cards" if result.dead else None, result.dead),
-        Field("method", "method", result.method),
-        Field("runs", "runs" if is_sampled else None, result.runs, ","),
-        Field("seed", "seed" if is_sampled else None, result.seed),
-        Field(
+        Item("board", "board", result.board, lambda cards: cards or "before the flop"),
+        Item("dead", "dead cards" if result.dead else None, result.dead),
+        Item("method", "method", result.method),
+        Item("runs", "runs" if is_sampled else None, result.runs, ","),
+        Item("seed", "seed" if is_sampled else None, result.seed),
+        Item(
             "equities",
             "equities" if hands else None,
             result.equities,
@@ -80,31 +80,31 @@ def command(
     report("Equity at the showdown", summary, table, as_json=as_json, csv_path=csv_path)
 
 
-def _by_player(result: "Equity", ranges: list[str]) -> list[Field]:
+def _by_player(result: "Equity", ranges: list[str]) -> list[Item]:
     return [
-        Field("player", "player", range(1, len(ranges) + 1)),
-        Field("range", "range", [" ".join(text.split()) for text in ranges], _shortened),
-        Field("combos", "combos", [len(hands) for hands in result.ranges], ","),
+        Item("player", "player", range(1, len(ranges) + 1)),
+        Item("range", "range", [" ".join(text.split()) for text in ranges], _shortened),
+        Item("combos", "combos", [len(hands) for hands in result.ranges], ","),
     ]
 
 
-def _by_combo(result: "Equity") -> list[Field]:
+def _by_combo(result: "Equity") -> list[Item]:
     players = result.hands
     return [
-        Field("player", "player", [n for n, hands in enumerate(players, 1) for _ in hands.combos]),
-        Field("combo", "combo", [combo for hands in players for combo in hands.combos]),
-        Field("probability", "held", [p for hands in players for p in hands.probabilities], ".3%"),
+        Item("player", "player", [n for n, hands in enumerate(players, 1) for _ in hands.combos]),
+        Item("combo", "combo", [combo for hands in players for combo in hands.combos]),
+        Item("probability", "held", [p for hands in players for p in hands.probabilities], ".3%"),
     ]
 
 
-def _chances(parts: "Sequence[Equity | HandEquities]", is_sampled: bool) -> list[Field]:
+def _chances(parts: "Sequence[Equity | HandEquities]", is_sampled: bool) -> list[Item]:
     style = ".2%" if is_sampled else ".4%"
     errors = [x for part in parts for x in part.standard_errors]
     return [
-        Field("win", "win", [x for part in parts for x in part.wins], style),
-        Field("tie", "tie", [x for part in parts for x in part.ties], style),
-        Field("equity", "equity", [x for part in parts for x in part.equities], style),
-        Field("standard_error", "std. error" if is_sampled else None, errors, ".3%"),
+        Item("win", "win", [x for part in parts for x in part.wins], style),
+        Item("tie", "tie", [x for part in parts for x in part.ties], style),
+        Item("equity", "equity", [x for part in parts for x in part.equities], style),
+        Item("standard_error", "std. error" if is_sampled else None, errors, ".3%"),
     ]
 
 

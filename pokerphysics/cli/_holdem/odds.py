@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from pokerphysics._support.errors import InputError
-from pokerphysics.cli._shared.holdem import BET, POT, bet_notes, draw_fields, yes_or_no
+from pokerphysics.cli._shared.holdem import BET, POT, bet_notes, draw_items, yes_or_no
 from pokerphysics.cli._shared.options import Csv, Json
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Item, report
 
 
 def command(
@@ -58,11 +58,11 @@ def command(
     if pot is not None and stack is not None:
         summary += _commitment(pot, stack, opponent)
     if outs is not None:
-        summary += draw_fields(draw_odds(outs, street=street))
+        summary += draw_items(draw_odds(outs, street=street))
     report("Odds", summary, notes=bet_notes(pot, bet), as_json=as_json, csv_path=csv_path)
 
 
-def _frequencies(pot: str, bet: str) -> list[Field]:
+def _frequencies(pot: str, bet: str) -> list[Item]:
     from pokerphysics._support.rational import pot_and_bet
     from pokerphysics.holdem import bet_odds
 
@@ -75,37 +75,37 @@ def _frequencies(pot: str, bet: str) -> list[Field]:
         "bluff_share": "bluff share of a polarised bet",
     }
     return [
-        Field("pot", "pot", float(chips), ",.10g"),
-        Field("bet", "bet", float(size), ",.10g"),
-        *(Field(key, label, getattr(odds, key), ".2%") for key, label in labels.items()),
-        Field("bluffs_per_value_bet", "bluffs per value bet", odds.bluffs_per_value_bet, ".4g"),
+        Item("pot", "pot", float(chips), ",.10g"),
+        Item("bet", "bet", float(size), ",.10g"),
+        *(Item(key, label, getattr(odds, key), ".2%") for key, label in labels.items()),
+        Item("bluffs_per_value_bet", "bluffs per value bet", odds.bluffs_per_value_bet, ".4g"),
     ]
 
 
-def _values(pot: str, bet: str, equity: str | None, folds: str | None) -> list[Field]:
+def _values(pot: str, bet: str, equity: str | None, folds: str | None) -> list[Item]:
     from pokerphysics.holdem import bet_ev, call_ev
 
     fields = []
     if equity is not None:
         call = call_ev(pot=pot, bet=bet, equity=equity)
-        fields.append(Field("call_ev", "EV of calling it", call, _chips))
+        fields.append(Item("call_ev", "EV of calling it", call, _chips))
     if folds is not None:
         label = "EV of betting it" + (" as a pure bluff" if equity is None else "")
         value = bet_ev(pot=pot, bet=bet, folds=folds, equity=0 if equity is None else equity)
-        fields.append(Field("bet_ev", label, value, _chips))
+        fields.append(Item("bet_ev", label, value, _chips))
     return fields
 
 
-def _commitment(pot: str, stack: str, opponent: str) -> list[Field]:
+def _commitment(pot: str, stack: str, opponent: str) -> list[Item]:
     from pokerphysics.holdem import commitment
 
     result = commitment(stack=stack, pot=pot, opponent=opponent)
-    fields = [Field("stack_to_pot_ratio", "stack-to-pot ratio", result.ratio, ".4g")]
+    fields = [Item("stack_to_pot_ratio", "stack-to-pot ratio", result.ratio, ".4g")]
     for hand, most in result.thresholds.items():
         key = hand.replace(" ", "_")
         fields += [
-            Field(f"{key}_threshold", f"threshold for {hand}", most, "g"),
-            Field(f"{key}_commits", f"commit with {hand}", hand in result.commits, yes_or_no),
+            Item(f"{key}_threshold", f"threshold for {hand}", most, "g"),
+            Item(f"{key}_commits", f"commit with {hand}", hand in result.commits, yes_or_no),
         ]
     return fields
 

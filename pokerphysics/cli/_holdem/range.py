@@ -9,7 +9,7 @@ from pokerphysics import plots
 from pokerphysics._support.errors import InputError
 from pokerphysics.cli._shared.holdem import Board, Dead, Dialect, spaced
 from pokerphysics.cli._shared.options import Csv, Json, Plot
-from pokerphysics.cli._shared.output import Field, report, show
+from pokerphysics.cli._shared.output import Item, report, show
 
 if TYPE_CHECKING:
     from pokerphysics._support.types import Array
@@ -63,16 +63,14 @@ def command(
     if plot is not None:
         plots.save(plots.range_grid(result, dead=blockers), plot)
     summary = [
-        Field("range", "range", str(result), spaced),
-        Field("shorthand", "in shorthand", result.notation(dialect="shorthand"), spaced),
-        Field("blockers", "blockers" if blockers else None, blockers),
-        Field("combos", "combos", len(live), ","),
-        Field("weighted_combos", "combos by weight", live.count(), ",.6g"),
-        Field(
-            "percent", "share of possible hands", result.percent(dead=blockers), "{:.4g}%".format
-        ),
+        Item("range", "range", str(result), spaced),
+        Item("shorthand", "in shorthand", result.notation(dialect="shorthand"), spaced),
+        Item("blockers", "blockers" if blockers else None, blockers),
+        Item("combos", "combos", len(live), ","),
+        Item("weighted_combos", "combos by weight", live.count(), ",.6g"),
+        Item("percent", "share of possible hands", result.percent(dead=blockers), "{:.4g}%".format),
     ]
-    table = [Field("combo", None, live.combos), Field("weight", None, live.weights)]
+    table = [Item("combo", None, live.combos), Item("weight", None, live.weights)]
     report("Hold'em range", summary, table, as_json=as_json, csv_path=csv_path)
     if not as_json:
         show(_grid(result.grid(dead=blockers)))

@@ -10,7 +10,7 @@ import typer
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.postponed import postponed
 from pokerphysics.cli._shared.options import Json, writable
-from pokerphysics.cli._shared.output import Field, report, show
+from pokerphysics.cli._shared.output import Item, report, show
 
 if TYPE_CHECKING:
     from pokerphysics.symbolic import Derivation
@@ -73,7 +73,7 @@ def command(
                 "--list runs and writes nothing; leave out files, --output and --format"
             )
         titles = [symbolic.derivations()[name] for name in ours]
-        columns = [Field("name", "name", ours), Field("title", "title", titles)]
+        columns = [Item("name", "name", ours), Item("title", "title", titles)]
         report("Derivations", [], columns, as_json=as_json)
         return
     if output is not None:
@@ -135,15 +135,15 @@ def _report(
     report(
         "Derivations",
         [
-            Field("steps", "steps checked", sum(map(len, results))),
-            Field("output", "written to" if output else None, output, str),
+            Item("steps", "steps checked", sum(map(len, results))),
+            Item("output", "written to" if output else None, output, str),
         ],
         [
-            Field("name", "name", names),
-            Field("title", None, [d.title for d in found]),
-            Field("steps", "steps", [len(steps) for steps in results]),
-            Field("corrections", "corrections", corrected, ", ".join),
-            Field("results", None, results),
+            Item("name", "name", names),
+            Item("title", None, [d.title for d in found]),
+            Item("steps", "steps", [len(steps) for steps in results]),
+            Item("corrections", "corrections", corrected, ", ".join),
+            Item("results", None, results),
         ],
         as_json=as_json,
     )

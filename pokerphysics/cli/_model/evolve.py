@@ -10,7 +10,7 @@ import pokerphysics as pp
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics.cli._model import tournament_options
 from pokerphysics.cli._shared.options import Csv, Json, Plot, numbers
-from pokerphysics.cli._shared.output import Field, progress, report
+from pokerphysics.cli._shared.output import Item, progress, report
 from pokerphysics.cli._shared.reading import Column, Decimal, Sheet, reading_notes, what_was_read
 
 if TYPE_CHECKING:
@@ -174,7 +174,7 @@ def _notes(evolution: "Evolution") -> list[str]:
     return []
 
 
-def _summary(evolution: "Evolution") -> list[Field]:
+def _summary(evolution: "Evolution") -> list[Item]:
     seats = evolution.tournament.seats
     # The finish is reported only when it was reached: it may be far beyond the times asked for.
     final_table, finish = (
@@ -182,25 +182,25 @@ def _summary(evolution: "Evolution") -> list[Field]:
         for size in (seats, 1)
     )
     return [
-        Field("method", "method", evolution.method),
-        Field("tol", None, evolution.tol),
-        Field("final_table", f"deal with {seats} players left", final_table, _amount),
-        Field("finish", "deal with 1 player left", finish, _amount),
-        Field("error_estimate", "relative error in players left", evolution.error_estimate, ".0e"),
-        Field("chip_error", "relative error in total chips", evolution.chip_error, ".0e"),
+        Item("method", "method", evolution.method),
+        Item("tol", None, evolution.tol),
+        Item("final_table", f"deal with {seats} players left", final_table, _amount),
+        Item("finish", "deal with 1 player left", finish, _amount),
+        Item("error_estimate", "relative error in players left", evolution.error_estimate, ".0e"),
+        Item("chip_error", "relative error in total chips", evolution.chip_error, ".0e"),
     ]
 
 
-def _table(evolution: "Evolution") -> list[Field]:
-    entries = Field("entries", "\nentries", evolution.entries, ",.1f")
+def _table(evolution: "Evolution") -> list[Item]:
+    entries = Item("entries", "\nentries", evolution.entries, ",.1f")
     return [
-        Field("time", "deal", evolution.times, _amount),
-        Field("players_left", "players\nleft", evolution.players_left, ",.2f"),
-        Field("lost_to_blinds", "out by\nblinds", evolution.lost_to_blinds, ",.1f"),
-        Field("lost_to_all_ins", "out by\nall-ins", evolution.lost_to_all_ins, ",.1f"),
-        Field("mean_stack", "mean\nstack", evolution.mean_stack, _amount),
-        Field("median_stack", "median\nstack", evolution.quantile(0.5), _amount),
-        Field("leader", "chip\nleader", evolution.leader, _amount),
+        Item("time", "deal", evolution.times, _amount),
+        Item("players_left", "players\nleft", evolution.players_left, ",.2f"),
+        Item("lost_to_blinds", "out by\nblinds", evolution.lost_to_blinds, ",.1f"),
+        Item("lost_to_all_ins", "out by\nall-ins", evolution.lost_to_all_ins, ",.1f"),
+        Item("mean_stack", "mean\nstack", evolution.mean_stack, _amount),
+        Item("median_stack", "median\nstack", evolution.quantile(0.5), _amount),
+        Item("leader", "chip\nleader", evolution.leader, _amount),
         *([entries] if evolution.entries_by_term else []),
     ]
 

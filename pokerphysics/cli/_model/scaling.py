@@ -7,7 +7,7 @@ import typer
 
 import pokerphysics as pp
 from pokerphysics.cli._shared.options import Csv, Json, Plot, numbers
-from pokerphysics.cli._shared.output import Field, report
+from pokerphysics.cli._shared.output import Item, report
 
 
 def command(
@@ -35,27 +35,25 @@ def command(
     x = numbers("--at", at)
     law = pp.solve_scaling(intensity, tol=tol)
     table = [
-        Field("x", "X", x, "g"),
-        Field("pdf", "density f(X)", law.pdf(x), "#.9g"),
-        Field("cdf", "share below F(X)", law.cdf(x), ".9f"),
-        Field("sf", "share above", law.sf(x), "#.9g"),
+        Item("x", "X", x, "g"),
+        Item("pdf", "density f(X)", law.pdf(x), "#.9g"),
+        Item("cdf", "share below F(X)", law.cdf(x), ".9f"),
+        Item("sf", "share above", law.sf(x), "#.9g"),
     ]
     if top is not None:
-        table.append(
-            Field("chance_of_top", f"in the top {top:g}", law.chance_of_top(top, x), ".4f")
-        )
+        table.append(Item("chance_of_top", f"in the top {top:g}", law.chance_of_top(top, x), ".4f"))
     relaxation_rate = law.relaxation_rate if law.mean_over_xhat < math.inf else None
     if plot is not None:
         pp.plots.save(pp.plots.scaling(law), plot)
     summary = [
-        Field("intensity", "all-in intensity a", law.intensity, ".16g"),
-        Field("mu", "tail rate μ", law.mu, ".12f"),
-        Field("error_estimate", "error in μ, at most", law.error_estimate, ".1e"),
-        Field("mode", "mode", law.mode, ".9f"),
-        Field("median", "median", law.median(), ".9f"),
-        Field("mean_over_xhat", "mean stack / σb√(t₀/2)", law.mean_over_xhat, ".10g"),
-        Field("relaxation_rate", "relaxation rate × t₀", relaxation_rate, ".4f"),
-        Field("residual", "residual", law.residual, ".1e"),
-        Field("iterations", "Newton steps", law.iterations),
+        Item("intensity", "all-in intensity a", law.intensity, ".16g"),
+        Item("mu", "tail rate μ", law.mu, ".12f"),
+        Item("error_estimate", "error in μ, at most", law.error_estimate, ".1e"),
+        Item("mode", "mode", law.mode, ".9f"),
+        Item("median", "median", law.median(), ".9f"),
+        Item("mean_over_xhat", "mean stack / σb√(t₀/2)", law.mean_over_xhat, ".10g"),
+        Item("relaxation_rate", "relaxation rate × t₀", relaxation_rate, ".4f"),
+        Item("residual", "residual", law.residual, ".1e"),
+        Item("iterations", "Newton steps", law.iterations),
     ]
     report("The universal stack distribution", summary, table, as_json=as_json, csv_path=csv)

@@ -17,7 +17,7 @@ from pokerphysics._support.errors import InputError
 from pokerphysics._support.postponed import postponed
 from pokerphysics.cli._model import tournament_options
 from pokerphysics.cli._shared import options, output
-from pokerphysics.cli._shared.output import Field
+from pokerphysics.cli._shared.output import Item
 from pokerphysics.cli._shared.streams import complain
 
 if TYPE_CHECKING:
@@ -168,18 +168,18 @@ def _quiet_logs() -> Iterator[None]:
         logging.disable(logging.NOTSET)
 
 
-def _summary(result: "Simulation") -> list[Field]:
+def _summary(result: "Simulation") -> list[Item]:
     return [
-        Field("players", "players", result.tournament.players, ","),
-        Field("runs", "runs", result.runs, ","),
-        Field("method", "method", result.method),
-        Field("seed", "seed", result.seed),
-        Field("q", "all-in probability q", result.q, ".6g"),
+        Item("players", "players", result.tournament.players, ","),
+        Item("runs", "runs", result.runs, ","),
+        Item("method", "method", result.method),
+        Item("seed", "seed", result.seed),
+        Item("q", "all-in probability q", result.q, ".6g"),
         *_single("duration", "duration (deals)", result.duration),
         *_single("sigma_squared", "σ², measured", result.sigma_squared),
-        Field("exact_sigma_squared", "σ², exact", result.exact_sigma_squared, ".6g"),
+        Item("exact_sigma_squared", "σ², exact", result.exact_sigma_squared, ".6g"),
         *_single("all_in_rate", "all-in rate, measured", result.all_in_rate),
-        Field("exact_all_in_rate", "all-in rate, exact", result.exact_all_in_rate, ".6g"),
+        Item("exact_all_in_rate", "all-in rate, exact", result.exact_all_in_rate, ".6g"),
         *_single("leaders", "different leaders", result.leaders),
         *_single("lead_changes", "lead changes", result.lead_changes),
         *_single("r_max", "r_max, peak of the mean", result.r_max),
@@ -187,10 +187,10 @@ def _summary(result: "Simulation") -> list[Field]:
     ]
 
 
-def _by_snapshot(result: "Simulation") -> list[Field]:
+def _by_snapshot(result: "Simulation") -> list[Item]:
     rows = result.snapshots
     return [
-        Field("fraction", "left", [row.fraction for row in rows], _percent),
+        Item("fraction", "left", [row.fraction for row in rows], _percent),
         *_column("time", "deal", [row.time for row in rows]),
         *_column("second_moment", "mean X²", [row.second_moment for row in rows]),
         *_column("leader_ratio", "leader's X", [row.leader_ratio for row in rows]),
@@ -199,32 +199,32 @@ def _by_snapshot(result: "Simulation") -> list[Field]:
     ]
 
 
-def _by_time(result: "Simulation") -> list[Field]:
+def _by_time(result: "Simulation") -> list[Item]:
     return [
-        Field("time", "deal", result.times, ","),
+        Item("time", "deal", result.times, ","),
         *_column("players_left", "players left", _each(result.players_left)),
         *_column("leader_ratio", "leader's X", _each(result.leader_ratio)),
     ]
 
 
-def _by_stack(result: "Simulation") -> list[Field]:
+def _by_stack(result: "Simulation") -> list[Item]:
     """One row for each bin of each snapshot. The cumulative share is at the upper edge."""
     rows = result.snapshots
     return [
-        Field("fraction", "left", [row.fraction for row in rows for _ in row.edges[1:]], _percent),
-        Field("x_from", "X from", [x for row in rows for x in row.edges[:-1]], ".2f"),
-        Field("x_to", "to", [x for row in rows for x in row.edges[1:]], ".2f"),
+        Item("fraction", "left", [row.fraction for row in rows for _ in row.edges[1:]], _percent),
+        Item("x_from", "X from", [x for row in rows for x in row.edges[:-1]], ".2f"),
+        Item("x_to", "to", [x for row in rows for x in row.edges[1:]], ".2f"),
         *_column("pdf", "density", [y for row in rows for y in _each(row.pdf)]),
         *_column("cdf", "cumulative", [y for row in rows for y in _each(row.cdf)[1:]]),
     ]
 
 
-def _by_run(result: "Simulation") -> list[Field]:
+def _by_run(result: "Simulation") -> list[Item]:
     return [
-        Field("run", "run", range(1, result.runs + 1), ","),
-        Field("duration", "deals", result.durations, ","),
+        Item("run", "run", range(1, result.runs + 1), ","),
+        Item("duration", "deals", result.durations, ","),
         *(
-            Field(f"leader_ratio_{s.fraction:.15g}", f"leader at {_percent(s.fraction)}", x, ".3f")
+            Item(f"leader_ratio_{s.fraction:.15g}", f"leader at {_percent(s.fraction)}", x, ".3f")
             for s in result.snapshots
             for x in [s.leader_ratios]
         ),
@@ -237,17 +237,17 @@ def _each(estimate: "Estimate[Array]") -> "list[Estimate[float]]":
     return list(map(Estimate, estimate.value.tolist(), estimate.error.tolist()))
 
 
-def _single(key: str, label: str, estimate: "Estimate[float] | None") -> list[Field]:
-    return [Field(f.key, f.label, f.value[0], f.style) for f in _column(key, label, [estimate])]
+def _single(key: str, label: str, estimate: "Estimate[float] | None") -> list[Item]:
+    return [Item(f.key, f.label, f.value[0], f.style) for f in _column(key, label, [estimate])]
 
 
 def _column(
     key: str, label: str | None, estimates: "Sequence[Estimate[float] | None]"
-) -> list[Field]:
+) -> list[Item]:
     """Two columns in JSON and CSV, and one, "value ± error", in the terminal."""
     values = [None if e is None else _Measured(e.value, e.error) for e in estimates]
     errors = [None if e is None else e.error for e in estimates]
-    return [Field(key, label, values, _with_error), Field(f"{key}_error", None, errors)]
+    return [Item(key, label, values, _with_error), Item(f"{key}_error", None, errors)]
 
 
 class _Measured(float):

@@ -11,7 +11,7 @@ import pokerphysics as pp
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.postponed import postponed
 from pokerphysics.cli._shared.options import Csv, Json, Seed
-from pokerphysics.cli._shared.output import Field, progress, report
+from pokerphysics.cli._shared.output import Item, progress, report
 from pokerphysics.cli._shared.reading import Column, Decimal, Sheet, reading_notes
 
 
@@ -59,8 +59,8 @@ def command(
     own = {} if claims is None else _defined(claims)
     if list_claims:
         listed = select(gather(**own) if own else CLAIMS, chosen)
-        names = Field("name", "claim", [claim.name for claim in listed])
-        sources = Field("source", "source", [claim.source for claim in listed])
+        names = Item("name", "claim", [claim.name for claim in listed])
+        sources = Item("source", "source", [claim.source for claim in listed])
         report("The claims", [], [names, sources], as_json=as_json, csv_path=csv)
         return
     if output is not None:
@@ -74,14 +74,14 @@ def command(
         )
     outcomes = result.outcomes.values()
     summary = [
-        Field("passed", None, result.passed),
-        *(Field(name.replace(" ", "_"), name, count) for name, count in result.counts.items()),
-        Field("seconds", "seconds", result.seconds, ".1f"),
+        Item("passed", None, result.passed),
+        *(Item(name.replace(" ", "_"), name, count) for name, count in result.counts.items()),
+        Item("seconds", "seconds", result.seconds, ".1f"),
     ]
     table = [
-        Field("name", "claim", list(result.outcomes)),
-        Field("verdict", "verdict", [outcome.verdict for outcome in outcomes]),
-        Field("ours", "our value", [ours(outcome) for outcome in outcomes]),
+        Item("name", "claim", list(result.outcomes)),
+        Item("verdict", "verdict", [outcome.verdict for outcome in outcomes]),
+        Item("ours", "our value", [ours(outcome) for outcome in outcomes]),
     ]
     notes = reading_notes(*readings) + [
         f"{each.claim.name} {each.verdict}. {each.note or each.claim.statement}"

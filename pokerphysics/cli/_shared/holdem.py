@@ -1,10 +1,10 @@
-"""Options and fields that the hold'em commands share."""
+"""Options and items that the hold'em commands share."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pokerphysics.cli._shared.output import Field
+from pokerphysics.cli._shared.output import Item
 
 if TYPE_CHECKING:
     from pokerphysics.holdem import DrawOdds
@@ -25,25 +25,25 @@ BET = typer.Option("--bet", metavar="CHIPS", help="The bet in chips, or of the p
 POT = typer.Option("--pot", metavar="CHIPS", help="The pot before the bet.")
 
 
-def draw_fields(odds: "DrawOdds") -> list[Field]:
+def draw_items(odds: "DrawOdds") -> list[Item]:
     """The exact chances of hitting, each beside its estimate by the rule of 4 and 2."""
     return [
-        Field("outs", "outs", odds.outs),
-        Field("unseen", "unseen cards", odds.unseen),
-        Field(
+        Item("outs", "outs", odds.outs),
+        Item("unseen", "unseen cards", odds.unseen),
+        Item(
             "next_card",
             "hit on the next card",
             odds.next_card,
             f"{{:.2%}} (rule of 4 and 2: {odds.next_card_by_rule:.0%})".format,
         ),
-        Field(
+        Item(
             "by_river",
             "hit by the river",
             odds.by_river,
             f"{{:.2%}} (rule of 4 and 2: {odds.by_river_by_rule:.0%})".format,
         ),
-        Field("next_card_by_rule", None, odds.next_card_by_rule),
-        Field("by_river_by_rule", None, odds.by_river_by_rule),
+        Item("next_card_by_rule", None, odds.next_card_by_rule),
+        Item("by_river_by_rule", None, odds.by_river_by_rule),
     ]
 
 

@@ -24,11 +24,11 @@ from pokerphysics.cli._shared.streams import complain, harmless
 
 
 @dataclass(frozen=True)
-class Field:
+class Item:
     """One named result, or one column of a table.
 
     `key` names it in JSON and CSV, which hold every digit, unless a column is `rounded` for the
-    CSV. `label` and `style` (a format specification or a function) are for the terminal; a field
+    CSV. `label` and `style` (a format specification or a function) are for the terminal; an item
     with no label is left out there.
     """
 
@@ -39,7 +39,7 @@ class Field:
     rounded: Callable[[Any], Any] = lambda value: value
 
     def format(self, value: Any) -> str:
-        """One of this field's values, as the terminal shows it."""
+        """One of this item's values, as the terminal shows it."""
         if value is None:
             return "–"
         return harmless(self.style(value) if callable(self.style) else format(value, self.style))
@@ -79,8 +79,8 @@ def warnings_as_notes() -> Iterator[None]:
 
 def report(
     title: str,
-    summary: Iterable[Field],
-    table: Iterable[Field] = (),
+    summary: Iterable[Item],
+    table: Iterable[Item] = (),
     *,
     notes: Iterable[str] = (),
     as_json: bool = False,
@@ -98,15 +98,15 @@ def report(
     if csv_path is not None and columns:
         _write_csv(csv_path, keys, zip(*(map(c.rounded, c.value) for c in columns), strict=True))
     elif csv_path is not None:
-        _write_csv(csv_path, [f.key for f in summary], [[f.value for f in summary]])
+        _write_csv(csv_path, [i.key for i in summary], [[i.value for i in summary]])
     if as_json:
-        document = {field.key: field.value for field in summary}
+        document = {item.key: item.value for item in summary}
         if columns:
             document["table"] = [dict(zip(keys, row, strict=True)) for row in rows]
         sys.stdout.write(json.dumps(_plain({**document, "notes": notes}), indent=2) + "\n")
         return
     show(Text(harmless(title), style="bold"))
-    _show_summary([field for field in summary if field.label is not None])
+    _show_summary([item for item in summary if item.label is not None])
     _show_table([column for column in columns if column.label is not None])
     for note in notes:
         show(f"Note: {note}")
@@ -140,17 +140,17 @@ def progress(description: str) -> Iterator[Callable[[float], None]]:
         yield lambda fraction: bar.update(task, completed=fraction)
 
 
-def _show_summary(fields: list[Field]) -> None:
+def _show_summary(items: list[Item]) -> None:
     grid = Table.grid(padding=(0, 2))
     grid.add_column()
     grid.add_column(overflow="fold")
-    for field in fields:
-        grid.add_row(harmless(f"  {field.label}"), field.format(field.value))
-    if fields:
+    for item in items:
+        grid.add_row(harmless(f"  {item.label}"), item.format(item.value))
+    if items:
         show(grid)
 
 
-def _show_table(columns: list[Field]) -> None:
+def _show_table(columns: list[Item]) -> None:
     if not columns:
         return
     table = Table(box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)

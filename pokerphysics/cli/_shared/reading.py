@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokerphysics.cli._shared.output import Field
+from pokerphysics.cli._shared.output import Item
 
 if TYPE_CHECKING:
     from pokerphysics._readers import Reading
@@ -59,7 +59,7 @@ ObservedBy = Annotated[
 ]
 
 
-def what_was_read(key: str, label: str, *readings: "Reading[Any]") -> Field:
+def what_was_read(key: str, label: str, *readings: "Reading[Any]") -> Item:
     """One summary line on the rows, columns and total of a file, or of several pooled lists.
 
     In JSON it is an object with the keys source, lists, rows, column and total.
@@ -75,7 +75,7 @@ def what_was_read(key: str, label: str, *readings: "Reading[Any]") -> Field:
         f"{total:,.15g} {readings[0].unit}"
     )
     facts = {"source": source, "lists": len(readings), "rows": rows, "column": column}
-    return Field(key, label, {**facts, "total": total}, lambda _: text)
+    return Item(key, label, {**facts, "total": total}, lambda _: text)
 
 
 def reading_notes(*readings: "Reading[Any]") -> list[str]:

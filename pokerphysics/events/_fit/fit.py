@@ -11,7 +11,7 @@ from scipy.interpolate import PchipInterpolator
 from pokerphysics import formulas
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.events._fit.resampling import RESAMPLES, Resamples, ks_distance, theil_index
 
@@ -64,7 +64,7 @@ class StackFit(Tabular):
             f"intensity={self.intensity:.3g})"
         )
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {
             "law": Column(["paper", "Wigner"]),
             "ks": Column([self.ks, self.ks_wigner]),
@@ -72,7 +72,7 @@ class StackFit(Tabular):
         }
         low, high = self.intensity_interval
         fitted = {"intensity": self.intensity, "intensity_low": low, "intensity_high": high}
-        return Table(columns, stacks=self.ratios.size, **fitted)
+        return ResultTable(columns, stacks=self.ratios.size, **fitted)
 
     def share_below(self, x: ArrayLike) -> Array:
         """The share of the players with less than `x` times the mean stack of their list."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.events._forecast.course import SCORE, Course
 from pokerphysics.events._forecast.outlook import Outlook, outlook
@@ -90,11 +90,11 @@ class Levels(Tabular):
     def __repr__(self) -> str:
         return f"Levels({self.number[0]} to {self.number[-1]})"
 
-    def _table(self, **parameters: object) -> Table:
+    def _table(self, **parameters: object) -> ResultTable:
         columns = {
             name: Column(each, _UNITS.get(name, "chips")) for name, each in vars(self).items()
         }
-        return Table({"level": Column(columns.pop("number").values), **columns}, **parameters)
+        return ResultTable({"level": Column(columns.pop("number").values), **columns}, **parameters)
 
     @classmethod
     def _of(cls, course: Course) -> Self:
@@ -202,7 +202,7 @@ class Forecast(Tabular):
         """
         return outlook(self._course.event, stack, self.paid, payouts)
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         return self.levels._table(
             profile=self.profile, start=self.start, paid=self.paid, finish=self.finish
         )

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.games._push_fold.solve import (
     DEALS_PER_PLAYER,
@@ -80,7 +80,7 @@ class PushFoldChart(Tabular):
         It needs the extra `frames`.
         """
         shape, dims = (len(self.positions), len(HAND_NAMES)), ("position", "hand")
-        return Table({"hand": Column(HAND_NAMES)}, **self._given).dataset(
+        return ResultTable({"hand": Column(HAND_NAMES)}, **self._given).dataset(
             {
                 "depth": Column(self.depths, "big blinds", ("depth",)),
                 "position": Column(self.positions, "", ("position",)),
@@ -89,12 +89,12 @@ class PushFoldChart(Tabular):
             }
         )
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {"hand": Column(HAND_NAMES)}
         for position, deepest, gaps in zip(self.positions, self.deepest, self.gaps, strict=True):
             columns[f"{position} deepest"] = Column(deepest.ravel(), "big blinds")
             columns[f"{position} gaps"] = Column(gaps.ravel())
-        return Table(columns, **self._given)
+        return ResultTable(columns, **self._given)
 
 
 def push_fold_chart(

@@ -8,7 +8,7 @@ import numpy as np
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import HAND_NAMES, HAND_OF_COMBO
 from pokerphysics.holdem._range import Range, from_dense, live_weights, starting_hand
@@ -163,18 +163,20 @@ class PushFoldSolution(Tabular):
     def _unit(self) -> str:
         return "big blinds" if self.payouts is None else "prize money"
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {}
         for decision in decisions(self):
             columns[f"{decision.name} frequency"] = Column(decision.frequencies)
             columns[f"{decision.name} gain"] = Column(decision.gains, self._unit)
         return self._table_with(columns)
 
-    def _table_with(self, columns: dict[str, Column]) -> Table:
+    def _table_with(self, columns: dict[str, Column]) -> ResultTable:
         given = "stacks", "ante", "big_blind_ante", "payouts", "folded", "others", "players_left"
         found = "value", "called", "second_caller", "bubble_factors"
         accuracy = "exploitability", "exploitability_error"
-        return Table.of(self, {"hand": Column(HAND_NAMES), **columns}, *given, *found, *accuracy)
+        return ResultTable.of(
+            self, {"hand": Column(HAND_NAMES), **columns}, *given, *found, *accuracy
+        )
 
 
 def decisions(solution: PushFoldSolution) -> list[Decision]:

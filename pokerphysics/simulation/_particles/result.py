@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.model.tournament import Tournament
 from pokerphysics.simulation._results import Estimate, with_error
@@ -99,7 +99,7 @@ class ParticleSimulation(Tabular):
                 grids |= with_error(f"group_{name}", estimate, units, ("group", "time"))
         return self._table_with({}).dataset(grids)
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         return self._table_with(
             {
                 f"{label}: {group}": column
@@ -109,11 +109,11 @@ class ParticleSimulation(Tabular):
             }
         )
 
-    def _table_with(self, more: dict[str, Column]) -> Table:
+    def _table_with(self, more: dict[str, Column]) -> ResultTable:
         columns = {
             "time": Column(self.times, "deals"),
             **with_error("players_left", self.players_left, "players"),
             **with_error("second_moment", self.second_moment),
             **with_error("entries", self.entries, "players"),
         }
-        return Table.of(self, columns | more, "tournament", "runs", "seed", "step")
+        return ResultTable.of(self, columns | more, "tournament", "runs", "seed", "step")

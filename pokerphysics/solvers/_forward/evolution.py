@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.model.start import Start
 from pokerphysics.model.tournament import Tournament
@@ -207,7 +207,7 @@ class Evolution(_Stacks, Tabular):
                     Column(values, "players per chip", ("time", "group", "stack")),
                 )
 
-    def _table(self, *, in_full: bool = True) -> Table:
+    def _table(self, *, in_full: bool = True) -> ResultTable:
         columns = {
             "time": Column(self.times, "deals"),
             "players_left": Column(self.players_left, "players"),
@@ -223,7 +223,7 @@ class Evolution(_Stacks, Tabular):
         for name, group in self.groups.items() if in_full else ():
             columns[f"players_left: {name}"] = Column(group.players_left, "players")
             columns[f"chip_share: {name}"] = Column(group.chip_share)
-        return Table.of(self, columns, "tournament", "method", "tol")
+        return ResultTable.of(self, columns, "tournament", "method", "tol")
 
     @property
     def _trajectory(self) -> Trajectory:

@@ -15,7 +15,7 @@ from scipy.special import lambertw
 from pokerphysics import formulas
 from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 
 _PROBE = 0.8  # the tail is read at this fraction of the length, clear of the far boundary
@@ -31,9 +31,9 @@ class FixedPointSolution(Tabular):
     mu: float
     iterations: int
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         columns = {"X": Column(self.x, "mean stacks"), "pdf": Column(self.pdf)}
-        return Table.of(self, columns, "mu", "iterations")
+        return ResultTable.of(self, columns, "mu", "iterations")
 
 
 def iterate_scaling(

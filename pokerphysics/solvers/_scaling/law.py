@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.tables import Column, Table, Tabular
+from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._scaling import stored
 from pokerphysics.solvers._scaling.shapes import Tabulated, Weibull
@@ -308,11 +308,11 @@ class ScalingLaw(Tabular):
         """
         return self._table(_TABULATED if x is None else checks.vector("X", x)).frame()
 
-    def _table(self, x: Array = _TABULATED) -> Table:
+    def _table(self, x: Array = _TABULATED) -> ResultTable:
         columns = {"X": Column(x, "mean stacks")}
         columns |= {name: Column(getattr(self, name)(x)) for name in ("pdf", "cdf", "sf")}
         names = "intensity", "mu", "mean_over_xhat", "error_estimate", "depth"
-        return Table.of(self, columns, *names)
+        return ResultTable.of(self, columns, *names)
 
     @cached_property
     def _shape(self) -> Tabulated | Weibull:
