@@ -36,13 +36,13 @@ def check_result(result: object, kind: type, maker: str) -> None:
 def panels(
     count: int, axes: Axes | Sequence[Axes] | None = None, size: tuple[float, float] = (4.8, 3.7)
 ) -> list[Axes]:
-    """The caller's `axes`, or `count` new ones of `size` inches: in a row, or two by two."""
+    """The caller's `axes`, or `count` new ones of `size` inches: in one row, or 4 or 6 in two."""
     if axes is not None:
         given = list(np.ravel(np.array(axes, dtype=object)))
         if len(given) != count or not all(isinstance(ax, Axes) for ax in given):
             raise InputError(f"this plot has {count} panels; pass {count} Matplotlib axes")
         return given
-    rows, columns = (2, 2) if count == 4 else (1, count)
+    rows, columns = (2, count // 2) if count in (4, 6) else (1, count)
     figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
     made = list(figure.subplots(rows, columns, squeeze=False).flat)
     for ax in made:

@@ -34,6 +34,7 @@ def command(
     sigma: tournament_options.Sigma = None,
     all_in_rate: tournament_options.AllInRate = None,
     model: tournament_options.Model = None,
+    group: tournament_options.Groups = None,
     times: Annotated[
         str | None,
         typer.Option(metavar="LIST", help="The deals to report.", show_default="to the finish"),
@@ -92,7 +93,10 @@ def command(
             all_in_rate=all_in_rate,
         )
     added = [*_late_entry(late_entries, entry_closes), *_rebuy(rebuy_chance, rebuys_close)]
-    tournament = replace(tournament, terms=[*tournament.terms, *added])
+    if group and tournament.groups:
+        raise InputError(f"{model} has groups already; change them there, and leave out --group")
+    groups = tournament.groups or tournament_options.groups(group or [])
+    tournament = replace(tournament, terms=[*tournament.terms, *added], groups=groups)
     wanted = None if times is None else numbers("--times", times)
     if stacks is None and (column, decimal, sheet) != (None, None, None):
         raise InputError("--column, --decimal and --sheet say how to read --stacks; give that too")
@@ -119,14 +123,14 @@ def command(
     if reading is not None:
         summary.insert(0, what_was_read("stacks", "stacks", reading))
         notes += reading_notes(reading)
-    report(
-        "The course of the tournament",
-        summary,
-        _table(evolution),
-        notes=notes,
-        as_json=as_json,
-        csv_path=csv,
-    )
+    by_group = _group_table(evolution)
+    # Beside the others, the groups' columns would be too wide for a terminal.
+    table = _table(evolution) + [replace(column, label=None) for column in by_group]
+    has_second = bool(by_group) and not as_json
+    title, first_notes = "The course of the tournament", [] if has_second else notes
+    report(title, summary, table, notes=first_notes, as_json=as_json, csv_path=csv)
+    if has_second:
+        report("The groups", [], [table[0], *by_group], notes=notes)
 
 
 def _late_entry(players: float | None, closes: float | None) -> "list[Term]":
@@ -156,7 +160,7 @@ def _refuse_if_absurd(tournament: "Tournament") -> None:
             f"the all-in rate is {rate:g} per player per deal, but a deal allows one all-in; "
             "give a rate under 1, such as 0.001"
         )
-    if isinstance(sigma, float) and sigma < _LEAST_SIGMA:
+    if isinstance(sigma, float) and 0 < sigma < _LEAST_SIGMA:
         raise InputError(f"sigma is {sigma:g} blinds a deal, so stacks hardly move; give about 1")
     if (growth_time := getattr(blinds, "growth_time", 1)) < 1:
         raise InputError(
@@ -167,8 +171,11 @@ def _refuse_if_absurd(tournament: "Tournament") -> None:
 
 
 def _notes(evolution: "Evolution") -> list[str]:
-    terms = evolution.tournament.terms
-    closes = [term.until for term in terms if isinstance(term, pp.LateEntry) and term.players]
+    from pokerphysics.model.primitives import Entry
+    from pokerphysics.model.tournament import primitives
+
+    parts = primitives(evolution.tournament)
+    closes = [part.until for part in parts if isinstance(part, Entry) and part.rate]
     if closes and (evolution.players_left == 1).any() and evolution.time_at(1) < max(closes):
         return ["One player was left before late entry closed, so not all entrants joined."]
     return []
@@ -202,6 +209,18 @@ def _table(evolution: "Evolution") -> list[Item]:
         Item("median_stack", "median\nstack", evolution.quantile(0.5), _amount),
         Item("leader", "chip\nleader", evolution.leader, _amount),
         *([entries] if evolution.entries_by_term else []),
+    ]
+
+
+def _group_table(evolution: "Evolution") -> list[Field]:
+    """Two columns for each group, under the keys that `to_frame` gives them."""
+    return [
+        column
+        for name, group in evolution.groups.items()
+        for column in (
+            Field(f"players_left: {name}", f"{name}\nleft", group.players_left, ",.2f"),
+            Field(f"chip_share: {name}", f"{name}\nchips", group.chip_share, ".1%"),
+        )
     ]
 
 

@@ -1,6 +1,8 @@
 """The options that describe a tournament, shared by `evolve` and `simulate`."""
 
 import inspect
+import math
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,11 +13,16 @@ from pokerphysics.cli._shared.options import count, numbers
 
 if TYPE_CHECKING:
     from pokerphysics.model.blinds import ExponentialBlinds, LevelBlinds
+    from pokerphysics.model.groups import Group
     from pokerphysics.model.tournament import Tournament
 
 _PANEL = "Tournament"
 _FIRST_BLIND = 1.0
 _GROWTH_TIME = 2000.0
+_REST = "others"
+_ROUNDING = 1e-9  # shares that miss 1 by less than this leave nobody out
+_FRACTION = r"\s*(\d*\.?\d+(?:[eE]-?\d+)?)\s*(%?)\s*"
+_GROUP = re.compile(rf"\s*([^,]*[^,\s])\s*={_FRACTION}(?::{_FRACTION})?")
 
 Players = Annotated[
     str,
@@ -75,7 +82,7 @@ Sigma = Annotated[
     float | None,
     typer.Option(
         "--sigma",
-        help="Standard deviation of a stack per deal, in blinds.",
+        help="Standard deviation of a stack per deal, in blinds. With 0 there are only all-ins.",
         show_default="exact for the paper's rule",
         rich_help_panel=_PANEL,
     ),
@@ -86,6 +93,16 @@ AllInRate = Annotated[
         "--all-in-rate",
         help="Called all-ins per player per deal.",
         show_default="2 / growth time",
+        rich_help_panel=_PANEL,
+    ),
+]
+Groups = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--group",
+        metavar="NAME=SHARE:CHANCE",
+        help="A share of the players, and their chance of winning an all-in against a player of "
+        f"0.5, such as sharks=20%:0.6. May be repeated. Any rest is the group “{_REST}”.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -135,6 +152,50 @@ def build(
     return Tournament(
         count("--players", players), _chips(stack), schedule, seats, sigma, all_in_rate
     )
+
+
+def groups(texts: list[str]) -> "list[Group]":
+    """The groups that each --group gives, and one for the rest of the field."""
+    from pokerphysics.model.groups import Group
+
+    given = list(map(_group, texts))
+    rest = 1 - math.fsum(group.share for group in given)
+    if not given or abs(rest) <= _ROUNDING:
+        return given
+    if rest < 0:
+        raise InputError(
+            f"the shares in --group add up to {100 * (1 - rest):.10g}%; keep that within 100%"
+        )
+    if any(group.name == _REST for group in given):
+        raise InputError(
+            f"--group leaves out {100 * rest:.7g}% of the field, whose name would be {_REST!r}; "
+            "rename your group of that name, or make the shares add up to 100%"
+        )
+    return [*given, Group(_REST, rest)]
+
+
+def _group(text: str) -> "Group":
+    from pokerphysics.model.groups import Group
+
+    if not (match := _GROUP.fullmatch(text)):
+        raise InputError(
+            "--group takes a name, a share and any chance of winning, such as sharks=20%:0.6 or "
+            f"fish=0.8, once for each group; got {text!r}"
+        )
+    name, share, share_sign, chance, chance_sign = match.groups()
+    return Group(
+        name,
+        _fraction(f"the share of {name!r}", share, share_sign),
+        _fraction(f"the chance of {name!r}", chance or "0.5", chance_sign),
+    )
+
+
+def _fraction(label: str, digits: str, sign: str | None) -> float:
+    if not sign and 1 < float(digits) <= 100:
+        raise InputError(
+            f"in --group, {label} is {digits}; write {digits}% or {float(digits) / 100:g}"
+        )
+    return float(digits) / (100 if sign else 1)
 
 
 def _chips(text: str) -> float:
