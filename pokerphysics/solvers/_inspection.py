@@ -1,4 +1,7 @@
-"""All that the validation report sees of the forward solver, beyond its public results."""
+"""All that the validation report sees of the solvers, beyond their public results.
+
+An import contract keeps it from every other private module here.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,6 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from pokerphysics import formulas
 from pokerphysics._support.types import Array
 from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._finite_volume import grid as finite_volume
@@ -16,16 +20,25 @@ from pokerphysics.solvers._finite_volume.equation import Equation
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._forward import accuracy, stepper
 from pokerphysics.solvers._forward.evolution import Evolution, evolution
+from pokerphysics.solvers._forward.trajectory import output
 from pokerphysics.solvers._problem.problem import Problem, checked_problem
 from pokerphysics.solvers._problem.rules import Rules
 from pokerphysics.solvers._problem.step import State
-from pokerphysics.solvers._problem.strength import Strength, strength
+from pokerphysics.solvers._problem.strength import Strength, strength, wall_layer
+
+_SETTLED = 1e-12  # a tolerance at which the sweeps of a collocation step add no error of their own
 
 
 def strength_at(tournament: Tournament, time: float, mean: float) -> Strength:
     """How hard the rules act at this deal, when the mean stack is so many chips."""
     rules = Rules(tournament)
     return strength(rules, rules.at(time, mean), mean)
+
+
+def layer_at(tournament: Tournament, time: float, mean: float) -> float:
+    """The stack, in chips, below which the density is then a straight line through zero."""
+    rules = Rules(tournament)
+    return wall_layer(rules, rules.at(time, mean), mean)
 
 
 def breaks(tournament: Tournament) -> list[float]:
@@ -60,6 +73,20 @@ def vast_field(tournament: Tournament, start: float, end: float, tol: float) -> 
     return evolution(tournament, "fipy", times, accuracy.solve_within(problem, "fipy", times, True))
 
 
+def step_edges(course: Evolution) -> Array:
+    """The deals at which a solution's steps start, and that at which the last one ends."""
+    solved = course._trajectory
+    return np.array([*(origin.time for origin, _ in solved.steps), solved.last.time])
+
+
+def at_other_times(course: Evolution, times: Array) -> Evolution:
+    """The same solution at other increasing deals, from its start to its last."""
+    solved = course._trajectory
+    outputs = [output(solved.problem, state) for state in solved.states(times)]
+    solved = replace(solved, times=times, outputs=outputs)
+    return evolution(course.tournament, course.method, times, solved)
+
+
 def chip_leaks(course: Evolution) -> list[float]:
     """At each time of a finite-volume solution, the share of the chips that one deal makes."""
     solved, leaks = course._trajectory, []
@@ -75,28 +102,48 @@ def chip_leaks(course: Evolution) -> list[float]:
 
 @dataclass(frozen=True)
 class FixedMesh:
-    """The finite volumes for any rules, on even cells and with steps that are held fixed."""
+    """The finite volumes for any rules, on a mesh and with steps that are held fixed.
+
+    The steps are Krogstad's, even for the paper's terms, unless `collocated` says otherwise.
+    """
 
     problem: Problem
     state: State
 
     @classmethod
-    def of(
-        cls,
-        tournament: Tournament,
-        start: float,
-        size: int,
-        width: float,
-        density: Callable[[Array], Array] | None = None,
-    ) -> Self:
-        """The field on `size` nodes `width` chips apart: equal stacks, or a probability density."""
-        problem = checked_problem(tournament, None, start, 1e-6)
+    def of(cls, tournament: Tournament, size: int, width: float) -> Self:
+        """The equal stacks of the first deal, on `size` nodes that are `width` chips apart."""
+        problem = checked_problem(tournament, None, None, _SETTLED)
         grid = finite_volume.CellGrid(problem, Cells(Mesh(size), width))
         modes = grid.deposit(problem.start.stacks, problem.start.counts)
-        if density is not None:
-            shares = grid.to_modes([density(each.stacks) * each.width for each in grid.layers])
-            modes = np.outer(problem.by_group, shares * (grid.players != 0))
         return cls(problem, State.first(problem, grid, modes))
+
+    @classmethod
+    def wigner(
+        cls, tournament: Tournament, start: float, mean: float, extent: float, nodes: int
+    ) -> Self:
+        """Wigner's law with this `mean`, with so many `nodes` to a mean, up to `extent` means.
+
+        As in a solve, the gaps widen in the tail, and all grow with exponential blinds.
+        """
+        problem, width = checked_problem(tournament, None, start, _SETTLED), mean / nodes
+        in_blinds = width / tournament.blind_at(start) if problem.rules.growth else None
+        mesh = Mesh.reaching(extent * nodes, nodes, 0, 1 / nodes)
+        grid = finite_volume.CellGrid(problem, Cells(mesh, width, in_blinds))
+        shares = [
+            formulas.wigner_pdf(each.stacks / mean) * each.mesh.volumes * each.width / mean
+            for each in grid.layers
+        ]
+        modes = np.outer(problem.by_group, grid.to_modes(shares))
+        return cls(problem, State.first(problem, grid, modes))
+
+    def collocated(self) -> Self:
+        """The same field with the steps that a solve gives the paper's terms: Radau's, on sines."""
+        grid = self.state.grid
+        assert isinstance(grid, finite_volume.CellGrid)
+        sines = finite_volume.SineGrid(self.problem, grid.layers[0])
+        modes = sines.to_modes(grid.to_counts(self.state.modes))
+        return replace(self, state=replace(self.state, grid=sines, modes=modes))
 
     def advanced(self, times: Array) -> Self:
         """The solution after steps from the first of these times through the others."""

@@ -14,8 +14,7 @@ from pokerphysics.events import StackFit
 from pokerphysics.model.blinds import ExponentialBlinds
 from pokerphysics.model.tournament import Tournament
 from pokerphysics.simulation import ParticleSimulation, Simulation
-from pokerphysics.solvers import Evolution, ScalingLaw
-from pokerphysics.solvers._scaling.fixed_point import FixedPointSolution, iterate_scaling
+from pokerphysics.solvers import Evolution, FixedPointSolution, ScalingLaw, iterate_scaling
 
 PAPER = "Sire (2007)"
 GROWTH_TIME = 2000.0

@@ -24,6 +24,19 @@ def test_the_printed_coefficient_of_equation_18(monkeypatch):
     assert verdicts(*names) == ["failed", "failed", "failed", "confirmed"]
 
 
+def test_a_q_that_counts_a_player_among_their_own_opponents(monkeypatch):
+    assert verdicts("optimal-q") == ["confirmed"]
+    monkeypatch.setattr(formulas, "optimal_all_in_probability", lambda n, t: (2 / (n * t)) ** 0.5)
+    assert verdicts("optimal-q") == ["failed"]
+
+
+def test_skill_mixed_by_another_rule_than_log5(monkeypatch):
+    monkeypatch.setattr(
+        pp.Group, "beats", lambda a, b: a.win_chance / (a.win_chance + b.win_chance)
+    )
+    assert verdicts("group-with-skill", "all-ins-only") == ["failed", "confirmed"]
+
+
 def test_a_variance_that_ignores_the_rotation_of_the_blind(monkeypatch):
     monkeypatch.setattr(betting, "variance", lambda seats: 1.22407)
     report = pp.validate(only=["sigma-squared", "tail-rate"])

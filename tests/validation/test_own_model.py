@@ -4,14 +4,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
-from pokerphysics.solvers._fokker_planck import finite_volume
 
 import pokerphysics as pp
+from pokerphysics.solvers._finite_volume import equation, jumps
+from pokerphysics.solvers._problem.rules import Rules
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.validation._model import trial
+from pokerphysics.validation._model.orders import Window
 
 BLINDS = pp.ExponentialBlinds(1, 100)
 HALF_POTS = pp.Tournament(6, 15, BLINDS, all_in_rate=0.01, terms=[pp.Duel(0.02, stake=0.5)])
+GROUPS = pp.Group("sharks", 0.4, win_chance=0.75), pp.Group("fish", 0.6, win_chance=0.3)
+SHARKS = pp.Tournament(100, 20, BLINDS, sigma=1.5, all_in_rate=0.04, groups=GROUPS)
+UNEVEN = pp.Encounter(
+    lambda x, y: 0.04 * x / (x + y), [(0.3, np.minimum), (0.7, lambda x, y: -np.minimum(x, y) / 4)]
+)
+BULLY = pp.Tournament(100, 20, BLINDS, sigma=1.5, all_in_rate=0, terms=[UNEVEN])
+
+
+@dataclass(frozen=True)
+class OpenDoors(pp.terms.Term):
+    def parts(self):
+        return [pp.LateEntry(80, until=30, who="fish"), pp.Rebuy(0.9, until=20, who="sharks")]
 
 
 @pytest.fixture(autouse=True)
@@ -40,34 +54,72 @@ def test_a_home_game_skips_only_the_scaling_law():
 
 def test_a_rate_that_steps_is_promised_no_order():
     step = pp.Duel(lambda shorter: np.where(shorter < 10, 0.05, 0.005), name="push or fold")
-    report = pp.validate(tournament=replace(HALF_POTS, terms=[step]), only="model-order-in-time")
-    assert "push or fold is not smooth" in report.outcomes["model-order-in-time"].note
+    assert set(Window.at(replace(BULLY, terms=[UNEVEN, step]), 50, 30).rough()) == {step.name}
 
 
-def test_a_term_that_the_equation_gets_wrong(monkeypatch):
-    right = finite_volume.discretise
+def test_all_ins_alone_are_checked_with_their_ties():
+    report = pp.validate(tournament=replace(HALF_POTS, sigma=0, terms=[]))
+    skipped = [name for name, each in report.outcomes.items() if each.verdict == "skipped"]
+    assert (report.passed, skipped) == (True, ["model-order-in-space", "model-scaling-law"])
 
-    def wrong(term, *rest):
-        return right(replace(term, stake=0.8) if term.name == "Duel" else term, *rest)
 
-    monkeypatch.setattr(finite_volume, "discretise", wrong)
-    assert verdicts(HALF_POTS, "keeps-chips", "against-particles") == ["confirmed", "failed"]
+def test_a_sigma_that_steps_is_left_to_the_particles():
+    pots = pp.SmallPots(lambda x: np.where(x < 10, 3, 0))
+    model = replace(BULLY, sigma=1, terms=[pots])
+    assert verdicts(model, "keeps-players", "against-particles") == ["skipped", "confirmed"]
+
+
+def test_a_wrong_table_of_jumps(monkeypatch):
+    assert verdicts(BULLY, "keeps-players", "against-particles") == ["confirmed"] * 2
+    right = jumps.jumps
+    monkeypatch.setattr(
+        jumps, "jumps", lambda rule, x, y: (right(rule, x, y)[0][::-1], right(rule, x, y)[1])
+    )
+    found = verdicts(BULLY, "keeps-chips", "keeps-players", "against-particles")
+    assert found == ["confirmed", "failed", "failed"]
+
+
+def test_a_rate_that_is_off_by_one_part_in_fifty(monkeypatch):
+    right = equation.roles
+    monkeypatch.setattr(equation, "roles", lambda *arguments: 1.02 * right(*arguments))
+    assert verdicts(HALF_POTS, "keeps-chips", "keeps-players") == ["confirmed", "failed"]
+
+
+def test_skill_that_the_solver_takes_against_a_half_and_not_by_log5(monkeypatch):
+    assert verdicts(SHARKS, "keeps-players", "against-particles") == ["confirmed"] * 2
+    right = jumps.pairings
+
+    def wrong(encounter, *sides):
+        even = ([replace(g, win_chance=max(g.win_chance, 0.5)) for g in side] for side in sides)
+        return right(encounter, *even)
+
+    monkeypatch.setattr(jumps, "pairings", wrong)
+    found = verdicts(SHARKS, "keeps-chips", "keeps-players", "against-particles")
+    assert found == ["confirmed", "failed", "failed"]
+
+
+def test_entries_that_go_to_the_wrong_group(monkeypatch):
+    model = replace(SHARKS, all_in_rate=0.01, terms=[OpenDoors()])
+    assert verdicts(model, "keeps-players", "against-particles") == ["confirmed"] * 2
+    right = Rules.entering
+    monkeypatch.setattr(Rules, "entering", lambda rules, time: right(rules, time)[..., ::-1])
+    assert verdicts(model, "keeps-players", "against-particles") == ["failed"] * 2
+
+
+def test_a_group_too_small_for_particles_is_named():
+    model = replace(SHARKS, groups=[pp.Group("one", 1e-5, 0.6), pp.Group("rest", 1 - 1e-5)])
+    (found,) = pp.validate(tournament=model, only="model-against-particles").outcomes.values()
+    assert (found.verdict, "“one” is left out" in found.note) == ("confirmed", True)
 
 
 def test_a_term_that_loses_chips(monkeypatch):
-    @dataclass
-    class Leaky:
-        operator: object
+    right = equation.Equation.meetings
 
-        def forward(self, counts):
-            return self.operator.forward(counts) - 1e-6 * counts
+    def leaky(self, counts):
+        change, knockouts = right(self, counts)
+        return change - 1e-6 * counts, knockouts
 
-    right = finite_volume.discretise
-
-    def wrong(term, *rest):
-        return Leaky(right(term, *rest)) if term.name == "Duel" else right(term, *rest)
-
-    monkeypatch.setattr(finite_volume, "discretise", wrong)
+    monkeypatch.setattr(equation.Equation, "meetings", leaky)
     assert verdicts(HALF_POTS, "keeps-chips") == ["failed"]
 
 

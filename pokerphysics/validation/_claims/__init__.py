@@ -3,6 +3,7 @@
 from pokerphysics.validation._claims import (
     _collapse,
     _cross_checks,
+    _encounters,
     _games,
     _holdem,
     _leaders,
@@ -26,6 +27,7 @@ CLAIMS = tuple(
         _real_events,
         _cross_checks,
         _terms,
+        _encounters,
         _prospects,
         _orders,
     )

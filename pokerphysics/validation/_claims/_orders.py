@@ -1,6 +1,7 @@
 """Observed orders of convergence, on fixed grids and with fixed steps."""
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,11 +19,10 @@ _END = 400.0
 TOURNAMENT = tournament(10_000, 30, 500, sigma=1, all_in_rate=0.004)
 
 
+@cache
 def on_cells(cells_below_stack: int) -> FixedMesh:
     """The finite-volume solution at deal 400, with steps short enough not to matter."""
-    start = FixedMesh.of(
-        TOURNAMENT, 0.0, 48 * cells_below_stack, TOURNAMENT.stack / cells_below_stack
-    )
+    start = FixedMesh.of(TOURNAMENT, 48 * cells_below_stack, TOURNAMENT.stack / cells_below_stack)
     return start.advanced(_END * np.linspace(0, 1, 61) ** 3)
 
 
@@ -42,7 +42,7 @@ def _order_of_the_plain_iteration(lab: Lab) -> ArrayLike:
 @topic.claim(
     "The finite volumes are of second order in space, before they are extrapolated.",
     OURS,
-    quantity="the order of the error in the players left, as the cells are halved",
+    quantity="the order of the error in the players left, as the gaps between nodes are halved",
     published=2,
     within=_ORDER,
 )
@@ -55,7 +55,7 @@ def _order_in_space(_: Lab) -> Measured:
 
 
 @topic.claim(
-    "The time steps of the finite volumes are of third order.",
+    "Krogstad's time steps, which take any terms but the paper's, are of third order.",
     OURS,
     quantity="the order of the error in the players left, from 16 steps to 32",
     published=3,
@@ -68,3 +68,16 @@ def _order_in_time(_: Lab) -> Measured:
     )
     note = f"With 32 steps the error is {abs(fine / exact - 1):.0e}."
     return Measured(math.log2((coarse - exact) / (fine - exact)), note=note)
+
+
+@topic.claim(
+    "Radau collocation, which steps the paper's terms, agrees with Krogstad's method.",
+    OURS,
+    quantity="the ratio of their players left on one mesh, after 4 steps and after 64",
+    published=1,
+    within=(1e-8, "The error of Krogstad's steps, which is the larger."),
+)
+def _collocation(_: Lab) -> ArrayLike:
+    start = on_cells(16)
+    radau = start.collocated().advanced(np.linspace(_END, 600, 5))
+    return radau.players / start.advanced(np.linspace(_END, 600, 65)).players

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import stats
 
 import pokerphysics as pp
 from pokerphysics import formulas
 from pokerphysics.validation._claim import Measured, Topic
-from pokerphysics.validation._claims._reasons import ROUNDING, SAMPLING, SETTLED, SPECTRAL
+from pokerphysics.validation._claims._reasons import SAMPLING, SETTLED, SPECTRAL
 from pokerphysics.validation._lab import GROWTH_TIME, PAPER, Lab, tournament
 
 topic = Topic("The pace of a tournament")
@@ -158,12 +159,20 @@ def _all_in_rate(lab: Lab) -> Measured:
 @topic.claim(
     "With q from Eq. 13, all-ins alone would shrink the field in a time of 2t₀.",
     f"{PAPER}, Eqs. 12–13",
-    quantity="4 / (q²(θ − 1)) over t₀, at the derived q",
+    quantity="that time over t₀ at 2, 6 and 10 seats, by counting who is knocked out at every "
+    "table, for t₀ = 2 × 10⁷",
     published=2,
-    within=ROUNDING,
+    within=(1e-3, "Eq. 13 is the leading order in q, which is about 1e-4 here."),
 )
-def _optimal_q(_: Lab) -> ArrayLike:
-    return 4 / (float(formulas.optimal_all_in_probability(10, GROWTH_TIME)) ** 2 * 9) / GROWTH_TIME
+def _optimal_q(_: Lab) -> Measured:
+    def shrinking_time(seats: int, growth_time: float) -> float:
+        q, all_in = formulas.optimal_all_in_probability(seats, growth_time), range(1, seats + 1)
+        # Each of those who are all-in is as likely to win, and knocks out all the shorter ones.
+        knockouts = [np.mean(range(players)) for players in all_in]
+        return float(seats / np.dot(stats.binom.pmf(all_in, seats, q), knockouts) / growth_time)
+
+    note = f"At the paper's t₀ and 10 seats it is {shrinking_time(10, GROWTH_TIME):.3f}."
+    return Measured([shrinking_time(seats, 2e7) for seats in (2, 6, 10)], note=note)
 
 
 @topic.claim(

@@ -7,17 +7,22 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import pokerphysics as pp
 from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.types import Array
 from pokerphysics.model.blinds import ExponentialBlinds
-from pokerphysics.model.terms import LateEntry
-from pokerphysics.model.tournament import Tournament
-from pokerphysics.solvers import _inspection
+from pokerphysics.model.groups import Group
+from pokerphysics.model.primitives import Diffusion, Entry, members
+from pokerphysics.model.tournament import Tournament, field_groups, primitives
+from pokerphysics.simulation import Estimate
+from pokerphysics.solvers import Evolution, GroupEvolution, ScalingLaw, _inspection
 from pokerphysics.validation._claim import OURS, Claim, Measured, Skip, Topic
 from pokerphysics.validation._claims._reasons import PARTICLES
 from pokerphysics.validation._lab import Lab, particles
+from pokerphysics.validation._model import balance
 from pokerphysics.validation._model.orders import Window
 from pokerphysics.validation._model.trial import Trial, without_entries
 
@@ -25,6 +30,10 @@ _topic = Topic("The model")
 
 _MOST_ENTRANTS = 20_000  # in a run
 _SHARES = np.array([0.1, 0.5, 0.9])
+_QUANTILES = 2000  # which stand for a solved distribution
+_SHARPNESS = 8  # a soft edge falls from 90% to 10% between 0.76 and 1.32 times its stack
+_FEWEST_MEMBERS = 5  # of a group in a run, for their mean over the runs to be nearly normal
+_STRAGGLERS = 0.01  # the share with which groups that should die out start the late field
 _SETTLED = 100  # growth times, by which `solve_scaling` wants functions of time to be constant
 _FOLDS = 8  # the powers of e by which the start is forgotten
 _LONGEST = 60  # growth times
@@ -66,6 +75,21 @@ def _keeps_chips(trial: Trial) -> Measured:
 
 
 @_topic.claim(
+    "The field changes by the players whom the terms move, knock out and bring in.",
+    OURS,
+    quantity="for each group, the players left less those that a quadrature of the rules gives, "
+    "over all who entered, in tolerances. A stack x counts as 1 − exp(−x/ℓ) of a player, where ℓ "
+    "is half of a mean stack",
+    published=0,
+    within=(10, "The quadrature's error, over 4,181 quantiles and four deals in each step."),
+)
+def _keeps_players(trial: Trial) -> Measured:
+    if name := balance.stepping_variance(trial.course):
+        raise Skip(f"The density jumps where {name} steps, and quantiles place that too roughly.")
+    return Measured(balance.imbalance(trial.course) / trial.course.tol)
+
+
+@_topic.claim(
     "The Fokker–Planck solver meets its tolerance.",
     OURS,
     quantity="the relative difference in the players left from a finer solve, in tolerances",
@@ -85,12 +109,16 @@ def _meets_tolerance(trial: Trial) -> Measured:
     within=(0.2, _ORDER),
 )
 def _order_in_space(trial: Trial) -> Measured:
+    parts, groups = primitives(trial.tournament), field_groups(trial.tournament)
+    pots = [members(p.who, groups) for p in parts if isinstance(p, Diffusion) and p.variance]
+    if not np.any(pots, axis=0).all():
+        raise Skip("No order is promised without small pots, since stacks near zero then last.")
     window = _window(trial)
     return _order(window, *window.in_space(), expected=2)
 
 
 @_topic.claim(
-    "The time steps are of third order at least.",
+    "Krogstad's time steps, which take any terms but the paper's, are of third order at least.",
     OURS,
     quantity="the order observed on a smooth field under the moving terms, or 3 if it is higher",
     published=3,
@@ -104,38 +132,62 @@ def _order_in_time(trial: Trial) -> Measured:
 @_topic.claim(
     "Particles that play by the terms' rules follow the equation.",
     OURS,
-    quantity="simulated over solved players left, less 1, at three deals; then, at the last, the "
-    "share of them below the solved 10%, 50% and 90% quantiles, less that share",
+    quantity="for the field and then each group, simulated less solved players, over the solved "
+    "players left: all of them at three deals, then at the last those below the solved 10%, 50% "
+    "and 90% quantiles, whose edges are softened. For a group, also its chips at the last",
     published=0,
     within=PARTICLES,
 )
 def _against_particles(trial: Trial) -> Measured:
     course, field = trial.course, trial.course.tournament
-    late = [term.name for term in field.terms if isinstance(term, LateEntry)]
-    if sum(course.entries_by_term[name][-1] for name in late) > _MOST_ENTRANTS:
+    entries = [part for part in primitives(field) if isinstance(part, Entry)]
+    late = [each.rate * max(min(each.until, course.times[-1]) - each.since, 0) for each in entries]
+    if sum(late) > _MOST_ENTRANTS:
         raise Skip("Late entrants so outnumber the field that too many particles would be needed.")
     with _or_skip():
         run = particles(field, course.times, trial.seed, trial.full)
-    runs, is_in = run.runs, run.stacks > 0
-    below = np.array(
-        [(is_in & (run.stacks <= x)).sum(axis=1) for x in course.quantile(_SHARES)[-1]]
-    )
-    gaps = below / is_in.sum(axis=1) - _SHARES[:, None]
+    gaps = [_gaps(course, run.players_left, run.stacks)]
     deals = ", ".join(f"{time:.4g}" for time in course.times)
-    return Measured(
-        [*(run.players_left.value / course.players_left - 1), *gaps.mean(axis=1)],
-        [*(run.players_left.error / course.players_left), *gaps.std(axis=1, ddof=1) / runs**0.5],
-        runs,
+    note = (
         f"The field is scaled to {field.players:,} starters, of which the equation's shares are "
-        f"independent. The deals are {deals}, and {course.players_left[-1]:,.0f} players are left.",
+        f"independent. The deals are {deals}, and {course.players_left[-1]:,.0f} players are left."
     )
+    for name, solved in course.groups.items():
+        if solved.players_left.min() < _FEWEST_MEMBERS:
+            note += f" The group “{name}” is left out, since too few of its players are left."
+            continue
+        group, chips = run.groups[name], solved.chip_share[-1]
+        gaps.append(_gaps(solved, group.players_left, run.stacks * group.members))
+        gaps.append(
+            [[group.chip_share.value[-1] / chips - 1], [group.chip_share.error[-1] / chips]]
+        )
+    values, errors = np.hstack(gaps)
+    return Measured(values, errors, run.runs, note)
+
+
+def _gaps(solved: Evolution | GroupEvolution, left: Estimate[Array], stacks: Array) -> ArrayLike:
+    """Some simulated players against their solution: a row of gaps, and one of their errors."""
+    quantiles, players = solved.quantile(_SHARES)[-1], solved.players_left
+
+    found = np.array([_below(stacks, x).sum(axis=1) for x in quantiles]) / players[-1]
+    sample = solved.quantile((np.arange(_QUANTILES) + 0.5) / _QUANTILES)[-1]
+    gaps = found.mean(axis=1) - [_below(sample, x).mean() for x in quantiles]
+    return [
+        [*(left.value / players - 1), *gaps],
+        [*(left.error / players), *found.std(axis=1, ddof=1) / len(stacks) ** 0.5],
+    ]
+
+
+def _below(stacks: Array, edge: float) -> Array:
+    """A sharp edge would tell equal stacks from those that are nearly so, as no mesh can."""
+    return np.asarray((stacks > 0) / (1 + (stacks / edge) ** _SHARPNESS))
 
 
 @_topic.claim(
     "The Fokker–Planck solution settles to the scaling law.",
     OURS,
     quantity="the largest gap between their distribution functions; then the ratio of their mean "
-    "stacks in blinds, less 1",
+    "stacks in blinds, less 1; then the gap in each group's share of the players",
     published=0,
     within=(3e-3, "The solver's tolerance of 1e-3, and what is left of the equal start."),
 )
@@ -149,15 +201,29 @@ def _scaling_law(trial: Trial) -> Measured:
     growth_time = trial.tournament.blinds.growth_time  # type: ignore[attr-defined]
     blinds = ExponentialBlinds(math.exp(-_SETTLED), growth_time)
     late = replace(without_entries(trial.tournament), blinds=blinds, stack=law.depth)
+    late = replace(late, groups=_late_groups(late, law))
     start, end = _SETTLED * growth_time, np.array([_SETTLED + _FOLDS / rate]) * growth_time
     with _or_skip():
         solved = _inspection.vast_field(late, start, end[0], 1e-3)
     x, mean = law.ppf(np.linspace(0.005, 0.995, 100)), solved.mean_stack[0]
+    gaps = [
+        np.abs(solved.cdf(x * mean)[0] - law.cdf(x)).max(),
+        mean / blinds(end[0]) / law.depth - 1,
+    ]
+    for name, group in solved.groups.items():
+        gaps.append(group.players_left[0] / solved.players_left[0] - law.groups[name].share)
     return Measured(
-        [np.abs(solved.cdf(x * mean)[0] - law.cdf(x)).max(), mean / blinds(end[0]) / law.depth - 1],
+        gaps,
         note=f"A vast field was followed for {_FOLDS / rate:.3g} growth times from equal stacks. "
         f"The law's mean stack is {law.depth:.5g} blinds.",
     )
+
+
+def _late_groups(tournament: Tournament, law: ScalingLaw) -> list[Group]:
+    """The groups with the chips that the law gives them, since fair rules never change those."""
+    shares = [law.groups[group.name].chip_share or _STRAGGLERS for group in tournament.groups]
+    pairs = zip(tournament.groups, shares, strict=True)
+    return [replace(group, share=share / sum(shares)) for group, share in pairs]
 
 
 def _window(trial: Trial) -> Window:

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerphysics import formulas
 from pokerphysics._support.types import Array
-from pokerphysics.model.terms import Drift, Duel, SmallPots
-from pokerphysics.model.tournament import Tournament
-from pokerphysics.solvers._inspection import FixedMesh, breaks, strength_at
+from pokerphysics.model.primitives import Diffusion, Encounter, factor_at, jumps
+from pokerphysics.model.tournament import Tournament, primitives
+from pokerphysics.solvers._inspection import FixedMesh, breaks, layer_at, strength_at
 from pokerphysics.validation._model.trial import without_entries
 
 _EXTENT = 24  # of the meshes, in mean stacks
@@ -39,11 +38,8 @@ class Window:
         tournament = without_entries(tournament)
         level = max([0.0, *(deal for deal in breaks(tournament) if deal <= time)])
         last = next(deal for deal in breaks(tournament) if deal > time)
-        now = strength_at(tournament, time, mean)
-        if now.duels:
-            mean = min(mean, _LAYERS * math.sqrt(now.diffusivity / now.duels))
-        if now.speed:
-            mean = min(mean, _LAYERS * now.diffusivity / now.speed)
+        if strength_at(tournament, time, mean).diffusivity:
+            mean = min(mean, _LAYERS * layer_at(tournament, time, mean))
         span = _SPAN / strength_at(tournament, time, mean).pace(mean)
         start = max(level, min(time, last - span))
         most = _MOST_RISE * tournament.blind_at(start)
@@ -76,14 +72,7 @@ class Window:
 
     def _advanced(self, cells: int, end: float, steps: int) -> FixedMesh:
         """The field at `end`. The steps start short, as the layer at zero has yet to form."""
-        mean = self.mean
-        first = FixedMesh.of(
-            self.tournament,
-            self.start,
-            _EXTENT * cells,
-            mean / cells,
-            lambda x: np.asarray(formulas.wigner_pdf(x / mean)) / mean,
-        )
+        first = FixedMesh.wigner(self.tournament, self.start, self.mean, _EXTENT, cells)
         return first.advanced(self.start + (end - self.start) * np.linspace(0, 1, steps + 1) ** 2)
 
     def _coefficients(self) -> Iterator[tuple[str, ArrayLike]]:
@@ -91,18 +80,24 @@ class Window:
         tournament, start = self.tournament, self.start
         depth = self.mean / tournament.blind_at(start)
         stacks, times = _EXTENT * depth * _WAY, start + (self.end - start) * _WAY
-        for term in tournament.terms:
-            match term:
-                case Duel():
-                    yield term.name, term.rate_at(stacks)
-                case SmallPots():
-                    yield term.name, term.variance_at(stacks)
-                case Drift():
-                    yield term.name, term.velocity_at(stacks)
         depths = depth * 4 ** (2 * _WAY - 1)  # it changes by less than a factor of 4 either way
         yield "the blind", list(map(tournament.blind_at, times))
-        yield "sigma", list(map(tournament.sigma_at, times, depths))
-        yield "all_in_rate", list(map(tournament.all_in_rate_at, times, depths))
+        for part in primitives(tournament):
+            yield part.name, [factor_at(part, *now) for now in zip(times, depths, strict=True)]
+            if isinstance(part, Diffusion):
+                yield part.name, part.variance_at(stacks)
+                yield part.name, part.velocity_at(stacks)
+            elif isinstance(part, Encounter):
+                for shorter, longer in _lines(depth):
+                    for pair in (shorter, longer), (longer, shorter):
+                        yield from ((part.name, row) for row in np.vstack(jumps(part, *pair)))
+
+
+def _lines(depth: float) -> Iterator[tuple[Array, Array]]:
+    """Lines of a shorter stack and a longer one. A rule may step where the two are equal."""
+    for fixed in depth * np.array([[1 / 2], [2], [_EXTENT]]):
+        yield fixed * _WAY, fixed
+        yield fixed, fixed + _EXTENT * depth * _WAY
 
 
 def _above(field: FixedMesh) -> list[Array]:

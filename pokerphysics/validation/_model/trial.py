@@ -1,5 +1,6 @@
 """What the cross-checks of one tournament share: the deals to look at, and the solution there."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,9 +9,10 @@ import numpy as np
 import pokerphysics as pp
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
-from pokerphysics.model.terms import LateEntry
+from pokerphysics.model.primitives import Entry
+from pokerphysics.model.term import Term, reduced
 from pokerphysics.model.tournament import Tournament
-from pokerphysics.solvers import Evolution, _inspection
+from pokerphysics.solvers import Evolution, GroupEvolution, _inspection
 
 _PEAK = 2000  # players at once: the mean field is then off by about one in the 500 that are left
 _FEWEST_STARTERS = 20
@@ -46,19 +48,38 @@ class Trial:
             return error
 
 
+def by_group(course: Evolution) -> Sequence[Evolution | GroupEvolution]:
+    """The course of each group, or that of the whole field if it has none."""
+    return [*course.groups.values()] or [course]
+
+
 def without_entries(tournament: Tournament) -> Tournament:
-    """The tournament with only the terms that move stacks."""
-    return replace(tournament, terms=[term for term in tournament.terms if term.keeps_chips])
+    """The tournament with only the rules that move stacks."""
+    return _with_entries(tournament, lambda entry: [])
 
 
 def _resized(tournament: Tournament, starters: int) -> Tournament:
     """The same model with another field. The equation's shares do not depend on its size."""
     factor = starters / tournament.players
-    terms = [
-        replace(term, players=factor * term.players) if isinstance(term, LateEntry) else term
-        for term in tournament.terms
-    ]
-    return replace(tournament, players=starters, terms=terms)
+    resized = _with_entries(tournament, lambda entry: [replace(entry, rate=factor * entry.rate)])
+    return replace(resized, players=starters)
+
+
+@dataclass(frozen=True)
+class _Sum(Term):
+    terms: Sequence[Term]
+
+    def parts(self) -> Sequence[Term]:
+        return self.terms
+
+
+def _with_entries(tournament: Tournament, change: Callable[[Entry], list[Term]]) -> Tournament:
+    """The tournament with each entry changed, also where it is one part of a term."""
+    terms = []
+    for term in tournament.terms:
+        parts = (change(part) if isinstance(part, Entry) else [part] for part in reduced(term))
+        terms.append(_Sum([new for each in parts for new in each], name=term.name))
+    return replace(tournament, terms=terms)
 
 
 def _scout(tournament: Tournament) -> tuple[Array, float]:
