@@ -212,14 +212,14 @@ def _table(evolution: "Evolution") -> list[Item]:
     ]
 
 
-def _group_table(evolution: "Evolution") -> list[Field]:
+def _group_table(evolution: "Evolution") -> list[Item]:
     """Two columns for each group, under the keys that `to_frame` gives them."""
     return [
         column
         for name, group in evolution.groups.items()
         for column in (
-            Field(f"players_left: {name}", f"{name}\nleft", group.players_left, ",.2f"),
-            Field(f"chip_share: {name}", f"{name}\nchips", group.chip_share, ".1%"),
+            Item(f"players_left: {name}", f"{name}\nleft", group.players_left, ",.2f"),
+            Item(f"chip_share: {name}", f"{name}\nchips", group.chip_share, ".1%"),
         )
     ]
 
