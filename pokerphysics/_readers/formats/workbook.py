@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 from xml.etree import ElementTree
 
 from pokerphysics._support.errors import InputError
@@ -17,6 +17,11 @@ from .source import clean
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 
+# XML without any of these, which no escape can spell otherwise, needs no second parse by `_scan`.
+_WORTH_A_SCAN = (
+    *(rb"<f\b", rb":f\b", rb"mergeCell", rb"hidden\s*=\s*.(?!false)", rb"ht\s*=\s*.(?![1-9])"),
+    *(rb"<!ENTITY", rb"\0"),  # a definition, or UTF-16
+)
 _TRUE = ("1", "true")
 _LONGEST_EVENT = 30  # days; a date so soon after the workbook's epoch is a time past midnight
 
@@ -64,25 +69,24 @@ def _worksheets(data: bytes, blank: TextTable) -> Iterator[TextTable]:
                 row.pop()
             if row:
                 rows[line] = row
-        with reader.archive.open(paths[sheet.title]) as xml:
-            hidden, spans = _scan(rows, xml, is_stale)
+        hidden, spans = _scan(rows, reader.archive.read(paths[sheet.title]), is_stale)
         merged = frozenset(_fill_merged(rows, spans))
         table = blank.of(((line, tuple(row)) for line, row in rows.items()), sheet.title, "row")
         table.merged, table.hidden = merged, frozenset(hidden)
         yield table
 
 
-def _scan(
-    rows: dict[int, list[str]], xml: IO[bytes], is_stale: bool
-) -> tuple[list[int], list[str]]:
+def _scan(rows: dict[int, list[str]], xml: bytes, is_stale: bool) -> tuple[list[int], list[str]]:
     """Mark the formulas that have no value, and return the hidden rows and the merged ranges.
 
     openpyxl's quick reader reports none of the three.
     """
     from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
 
+    if not any(re.search(pattern, xml) for pattern in _WORTH_A_SCAN):
+        return [], []
     hidden, spans, line = [], [], 0
-    for _, element in ElementTree.iterparse(xml):
+    for _, element in ElementTree.iterparse(io.BytesIO(xml)):
         if element.tag.endswith("}mergeCell"):
             spans.append(element.attrib["ref"])
         if not element.tag.endswith("}row"):
