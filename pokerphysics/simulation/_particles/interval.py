@@ -22,12 +22,13 @@ class Interval:
     """The `dt` deals from `time` to `end`. A function of time is read in every deal among them.
 
     `blind` is the root mean square of the blind, which gives small pots their variance in chips.
-    `least_blind` and `most_blind` are its extremes.
+    `least_blind` and `most_blind` are its extremes. The rules add their cost to `work`, of which
+    one unit is a few milliseconds for a small field.
     """
 
     def __init__(self, players: Players, time: float, end: float) -> None:
         self.time, self.end, self.dt, self.middle = time, end, end - time, (time + end) / 2
-        self._players = players
+        self._players, self.work = players, 0.0
         cuts = range(math.floor(time) + 1, math.ceil(end)) if has_functions_of_time(players) else ()
         edges = np.array([time, *cuts, end])
         middles = ((edges[:-1] + edges[1:]) / 2).tolist()

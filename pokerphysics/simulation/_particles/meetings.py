@@ -18,6 +18,7 @@ _COVERED = 0.97  # the share of the variance that comes from pairs for which the
 _MEMORY = 0.9  # a bound falls no faster than this in a step, since a sample may miss rare pairs
 _MAX_REPEATS = 32
 _LARGE = 0.1  # a gain whose square is this share of the mean stack's calls for a new opponent
+_WORK = 1 / 30  # the cost of one round of meetings
 _TIE = 1e-9  # a player who is left with less than this share of their stack has lost it all
 
 
@@ -82,6 +83,7 @@ class Meetings:
         """Let pairs with no player in common, given by flat index, play for so many `deals`."""
         players, spare = self._players, np.full(starters.size, deals)
         for repeat in range(_MAX_REPEATS):
+            interval.work += _WORK
             x, y = players.stacks.take(starters), players.stacks.take(others)
             rates, gains = self._jumps(interval, x / interval.blind, y / interval.blind)
             if len(players.groups) > 1:

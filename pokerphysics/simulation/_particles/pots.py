@@ -14,6 +14,7 @@ from pokerphysics.simulation._particles.players import Integers, Labels, Players
 from pokerphysics.simulation._particles.walk import walked
 
 _RUNG = 0.05  # a σ² that differs by run is rounded at random to powers of e^this, to share walks
+_WORK = 3  # the cost of tabulating one walk
 _LONG = 3  # the change in a stack of over this many mean stacks is weighed against its own size
 _ROUNDING = 1e-9  # by which equal stacks may fall short of their mean
 
@@ -44,7 +45,7 @@ class Pots:
 
     def play(self, interval: Interval) -> None:
         """Move each stack by its drift and a random kick, and knock out those who touch 0."""
-        players, dt = self._players, interval.dt
+        players = self._players
         if not (players.playing.size and (self._even or self._uneven or self._drifts)):
             return
         sizes, labels = players.sizes, players.labels.take(players.playing)
@@ -55,18 +56,18 @@ class Pots:
                 rungs = np.floor(np.log(by_run) / _RUNG + players.rng.random(sizes.size))
                 by_run = np.exp(_RUNG * rungs)
             even += np.repeat(by_run, sizes) * (1.0 if part.who is None else mask[labels])
-        moved = (self._kicked if self._is_gaussian else self._walked)(x, labels, even, dt)
+        moved = (self._kicked if self._is_gaussian else self._walked)(x, labels, even, interval)
         if not (totals := _sums(moved, sizes)).all():  # somebody must win
             moved = np.where(np.repeat(totals, sizes) > 0, moved, x)
         # What the ruined still held or owed, which is nothing on average, goes to the others.
         moved *= np.repeat(_sums(x, sizes) / _sums(moved, sizes), sizes)
         players.stacks.put(players.playing, moved * interval.blind)
-        players.knock_out(players.playing[moved == 0], interval.time, dt)
+        players.knock_out(players.playing[moved == 0], interval.time, interval.dt)
         players.refresh()
 
-    def _kicked(self, x: Array, labels: Labels, variance: Array, dt: float) -> Array:
+    def _kicked(self, x: Array, labels: Labels, variance: Array, interval: Interval) -> Array:
         """The exact step for a σ and a velocity that do not change with the stack."""
-        rng, sizes = self._players.rng, self._players.sizes
+        rng, sizes, dt = self._players.rng, self._players.sizes, interval.dt
         shares = _shares(variance, sizes)
         # Balancing takes away some variance: 1/n of it, if n players have equal shares.
         spread = variance * np.repeat(dt / np.maximum(1 - _sums(shares**2, sizes), 1 / 2), sizes)
@@ -78,9 +79,9 @@ class Pots:
         moved[2 * x * moved <= spread * (1 - shares) * rng.standard_exponential(x.size)] = 0
         return moved
 
-    def _walked(self, x: Array, labels: Labels, even: Array, dt: float) -> Array:
+    def _walked(self, x: Array, labels: Labels, even: Array, interval: Interval) -> Array:
         """Each stack walks alone, and the longer ones, which are safe from 0, pay the balance."""
-        rng, sizes = self._players.rng, self._players.sizes
+        rng, sizes, dt = self._players.rng, self._players.sizes, interval.dt
         gains, moved, alike = self._velocity(x, labels), np.empty(x.size), self._alike[labels]
         for label in np.unique(self._alike):
             velocity = partial(self._velocity, labels=label, less=gains.mean())
@@ -88,6 +89,7 @@ class Pots:
                 i = np.flatnonzero((alike == label) & (even == level))
                 variance = partial(self._variance, labels=label, even=level)
                 moved[i] = walked(x[i], variance, velocity, dt, rng)
+                interval.work += _WORK
         is_in = moved > 0
         if self._drifts:  # each run has a mean of its own
             moved += is_in * (gains.mean() - _means(gains, sizes)) * dt

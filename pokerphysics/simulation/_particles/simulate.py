@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from time import thread_time
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,7 +20,7 @@ from pokerphysics.simulation._results import Estimate, frozen
 _MAX_PARTICLES = 10**7
 _MAX_TIMES = 10_000
 _FINEST, _COARSEST = 1e-3, 0.1
-_REHEARSAL_PLAYERS, _REHEARSAL_SECONDS = 64, 3.0
+_REHEARSAL_PLAYERS = 64
 
 
 def simulate_particles(
@@ -128,14 +127,13 @@ def _check_size(tournament: Tournament, first: Start, end: float, runs: int) -> 
 
 def _rehearse(players: Players, end: float, step: float) -> None:
     """Play a few of the players in long steps, so that what must be refused is refused soon."""
-    rng, deadline = np.random.default_rng(0), thread_time() + _REHEARSAL_SECONDS
+    rng = np.random.default_rng(0)
     few = rng.choice(players.starters, min(players.starters, _REHEARSAL_PLAYERS), replace=False)
     late_share = _REHEARSAL_PLAYERS / max(players.stacks.shape[1], _REHEARSAL_PLAYERS)
     starters = players.stacks[:1, few], players.labels[:1, few]
     sample = Players(players.tournament, starters, players.start, end, rng, late_share)
-    for _ in Clock(sample, end, _COARSEST, weight=_COARSEST / step).play_until(end):
-        if thread_time() > deadline:
-            break
+    for _ in Clock(sample, end, _COARSEST, rehearses=step).play_until(end):
+        pass
 
 
 def _play(players: Players, times: list[float], step: float, progress: Progress) -> Array:

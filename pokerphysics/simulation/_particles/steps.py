@@ -16,6 +16,7 @@ from pokerphysics.simulation._particles.pots import Pots
 
 MAX_STEPS = 200_000
 _LEAST_SAMPLE, _MOST_SAMPLE = 256, 4096  # the pairs of players from which the pace is judged
+_MOST_WORK = 10  # a step of a rehearsal uses up the patience of at most this many plain ones
 _SLACK = 1.25  # by which a step may pass its length, as the pace of a sample is noisy
 # The next five are multiples of `step`, so that halving it halves every step.
 _FIRST_DEALS = 100  # the first step is at most one deal by default,
@@ -29,12 +30,14 @@ _PATIENCE = 30  # over `step`: steps in which any field that is being knocked ou
 class Clock:
     """Plays the field forward, in steps of `step` times the time in which the stacks change.
 
-    It refuses once the end is more than `MAX_STEPS` away, each step counting as `weight` of them.
+    It refuses once the end is more than `MAX_STEPS` away. If it `rehearses` a finer step, it
+    counts steps of that length, and has less patience with those that take much work.
     """
 
-    def __init__(self, players: Players, end: float, step: float, weight: float = 1.0) -> None:
+    def __init__(self, players: Players, end: float, step: float, rehearses: float = 0.0) -> None:
         self.time = players.start
-        self._players, self._end, self._step, self._weight = players, end, step, weight
+        self._players, self._end, self._step = players, end, step
+        self._weight, self._most_work = (step / rehearses, _MOST_WORK) if rehearses else (1.0, 1)
         self._pots = Pots(players)
         self._meetings = [
             Meetings(players, each)
@@ -47,7 +50,7 @@ class Clock:
         self._breaks = np.array(sorted({*breaks, math.inf}))
         self._longest = _MOST_READINGS * step if has_functions_of_time(players) else math.inf
         self._dt = math.inf
-        self._steps, self._halved_at, self._peak = 0, 0, 0
+        self._steps, self._peak, self._waited = 0, 0, 0.0
 
     def play_until(self, stop: float) -> Iterator[None]:
         """Play to the deal `stop`, and pause after each step. No step spans a known jump."""
@@ -55,13 +58,13 @@ class Clock:
         while self.time < stop and players.playing.size:
             jump = float(self._breaks[self._breaks.searchsorted(self.time, side="right")])
             interval = self._next_interval(min(stop, jump))
-            self._refuse_if_endless()
             players.admit(interval.middle)
             self._pots.play(interval)
             for meetings in self._meetings:
                 meetings.play(interval)
             players.admit(interval.end)
             self.time = interval.end
+            self._refuse_if_endless(interval.work)
             yield
 
     def _next_interval(self, stop: float) -> Interval:
@@ -107,14 +110,16 @@ class Clock:
         pace += players.late_rate(interval.time) * players.sizes.size / count
         return math.inf if math.isnan(pace) else float(pace)
 
-    def _refuse_if_endless(self) -> None:
+    def _refuse_if_endless(self, work: float) -> None:
+        """A field that goes on halving may end early. One that does not must play every step."""
         count = self._players.playing.size
         self._steps += 1
+        self._waited += min(max(work, 1), self._most_work)
         self._peak = max(self._peak, count)
         if count <= self._peak / 2:
-            self._halved_at, self._peak = self._steps, count
+            self._waited, self._peak = 0.0, count
         dt = min(self._dt, self._longest)
-        lingers = self._steps - self._halved_at > _PATIENCE / self._step
+        lingers = self._waited > _PATIENCE / self._step
         if (self._steps + lingers * (self._end - self.time) / dt) * self._weight > MAX_STEPS:
             raise InputError(
                 f"at deal {self.time:g} a step is {dt / self._weight:.2g} deals, so deal "
