@@ -5,8 +5,8 @@ error is the relative difference from the Fokker–Planck equation in the player
 deals. It is mostly sampling noise, and for the baseline also its cruder moves between tables.
 Judge the two threads and the first calls by wall time, without ``--cpu-time``.
 
-For the particles, the error is that of the players left against a lattice solver's value, with a σ
-that depends on the stack. It is the bias of the time step, give or take 0.0005 of noise.
+For the particles, the error is that of the players left against the value on a fine mesh, with a
+σ that depends on the stack. It is the bias of the time step, give or take 0.001 of noise.
 """
 
 import dataclasses
@@ -25,6 +25,11 @@ from pokerphysics._support.jit import jit
 
 STACK, GROWTH_TIME, SEATS = 100.0, 2000, 10
 Q = math.sqrt(2 / ((SEATS - 1) * GROWTH_TIME))
+UNEVEN = {  # the tournament's own σ, that of its SmallPots, and the players left
+    "a step up in σ": (0.3, lambda x: np.where(x > 10, 3, 0), 3444.2),
+    "a step down in σ": (1, lambda x: np.where(x < 10, 3, 0), 3106.8),
+    "a kink in σ": (0.2, lambda x: np.minimum(x / 3, 3), 1589.5),
+}
 
 
 def comparisons(scale: int) -> list[Comparison]:
@@ -51,10 +56,13 @@ def comparisons(scale: int) -> list[Comparison]:
     memory = Comparison(
         "One tournament of 1,000,000 players", [Contender("simulate", partial(ours, 10**6, 1))]
     )
-    steps = Comparison(
-        "60 runs of 10,000 particles",
-        [Contender(f"step {step}", partial(particles, step)) for step in (0.01, 0.03, 0.1)],
-    )
+    steps = [
+        Comparison(
+            f"60 runs of 4,000 particles, with {name}",
+            [Contender(f"step {step}", partial(particles, name, step)) for step in (0.01, 0.1)],
+        )
+        for name in UNEVEN
+    ]
     cold = Comparison(
         "A new process with nothing compiled, to the end of one small tournament",
         [
@@ -65,7 +73,7 @@ def comparisons(scale: int) -> list[Comparison]:
             Contender("simulate", partial(first_call, "pp.simulate(tournament(100), 1)")),
         ],
     )
-    return [*engines, cores, *([memory] if scale == 10 else [steps, cold])]
+    return [*engines, cores, *([memory] if scale == 10 else [*steps, cold])]
 
 
 def first_call(statement: str) -> Job:
@@ -78,13 +86,14 @@ def first_call(statement: str) -> Job:
     return job
 
 
-def particles(step: float) -> Job:
-    pots = pp.SmallPots(lambda stack: (stack / 10) ** 0.5)
-    model = pp.Tournament(10_000, 20, pp.LevelBlinds([1], 1), sigma=1, all_in_rate=0, terms=[pots])
+def particles(name: str, step: float) -> Job:
+    sigma, function, left = UNEVEN[name]
+    blinds, terms = pp.ExponentialBlinds(1, 400), [pp.SmallPots(function)]
+    model = pp.Tournament(4000, 50, blinds, sigma=sigma, all_in_rate=0, terms=terms)
 
     def job() -> float:
-        result = pp.simulate_particles(model, [100], runs=60, seed=2, step=step)
-        return abs(result.players_left.value[0] / 8172.64 - 1)
+        result = pp.simulate_particles(model, [400], runs=60, seed=2, step=step)
+        return abs(result.players_left.value[0] / left - 1)
 
     return job
 
