@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokerphysics import ConvergenceError, InputError, Range, finishing_places, games, push_fold
-from pokerphysics.games._push_fold import chart, solve
+from pokerphysics.games._push_fold import solve
 from pokerphysics.games._push_fold.heads_up import HeadsUp
 from pokerphysics.games._push_fold.regret_matching import judge
 from pokerphysics.games._push_fold.seating import Seating
@@ -26,7 +26,7 @@ NOBODY = np.empty(0)
 
 @pytest.fixture
 def few_deals(monkeypatch):
-    monkeypatch.setattr(solve, "DEALS_PER_PLAYER", 60_000)
+    monkeypatch.setattr(solve, "_DEALS_PER_PLAYER", 60_000)
 
 
 def plain_settle(stacks, ante, big_blind_ante, ranks):
@@ -134,7 +134,7 @@ def z_score(differences):
 )
 def test_the_shares_of_a_separate_prototype(monkeypatch, stacks, options, shares):
     """That prototype sampled deals too, and is good to about 1.5 points."""
-    monkeypatch.setattr(solve, "DEALS_PER_PLAYER", 200_000)
+    monkeypatch.setattr(solve, "_DEALS_PER_PLAYER", 200_000)
     s = push_fold(stacks, **options)
     found = [hands.percent() for hands in (s.push, *s.calls, s.overcall("BB", after=["SB"]))]
     assert found[: len(shares)] == pytest.approx(shares, abs=3)
@@ -260,17 +260,16 @@ def test_the_same_table_gives_the_same_result_in_every_form():
 
 
 def test_more_deals_are_tried_before_a_poor_result_is_refused(monkeypatch):
-    monkeypatch.setattr(solve, "DEALS_PER_PLAYER", 3_000)
+    monkeypatch.setattr(solve, "_DEALS_PER_PLAYER", 3_000)
     done = []
     assert push_fold([10, 10, 10], progress=done.append).exploitability < 0.01
     assert done.count(1) > 1
-    monkeypatch.setattr(solve, "DEALS_PER_PLAYER", 20)
+    monkeypatch.setattr(solve, "_DEALS_PER_PLAYER", 20)
     with pytest.raises(ConvergenceError, match="could still gain"):
         push_fold([10, 10, 10])
 
 
-def test_a_chart_of_three_players(monkeypatch):
-    monkeypatch.setattr(chart, "DEALS_PER_PLAYER", 400_000)
+def test_a_chart_of_three_players():
     found = games.push_fold_chart(3, deepest=10, step=5)
     labels = dict(zip(HAND_NAMES, found.labels[0].flat, strict=True))
     assert [labels[hand] for hand in ("A5o", "K7o", "72o")] == ["10+", "5", "–"]

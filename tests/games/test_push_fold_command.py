@@ -11,7 +11,7 @@ COMMAND = ("game", "push-fold", "--stacks")
 
 @pytest.fixture(autouse=True)
 def few_deals(monkeypatch):
-    monkeypatch.setattr(solve, "DEALS_PER_PLAYER", 30_000)
+    monkeypatch.setattr(solve, "_DEALS_PER_PLAYER", 30_000)
 
 
 def test_json_holds_the_ranges_and_every_hand(cli):

@@ -13,13 +13,7 @@ from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array, Progress
-from pokerphysics.games._push_fold.solve import (
-    DEALS_PER_PLAYER,
-    MAX_PLAYERS,
-    MAX_STACK,
-    read_spot,
-    solve,
-)
+from pokerphysics.games._push_fold.solve import MAX_PLAYERS, MAX_STACK, Sampling, read_spot, solve
 from pokerphysics.holdem._cards import HAND_NAMES
 
 if TYPE_CHECKING:
@@ -27,7 +21,7 @@ if TYPE_CHECKING:
 
 _MAX_DEPTHS = 1000
 _HEADS_UP_STEP, _MULTIWAY_STEP = 0.1, 0.5  # big blinds; a multiway game takes longer to solve
-_SHARE_OF_DEALS = 1 / 8  # of a single solution's, for each depth
+_SAMPLING = Sampling((1 / 9, 1 / 3, 1, 3), 0.03)  # a ninth of the deals: thrice the usual errors
 _CLEAR = 2  # standard errors by which a hand must lose for its fold to make a gap
 _MAX_THREADS = 4  # nine players take about 100 MB in each
 
@@ -111,7 +105,8 @@ def push_fold_chart(
 ) -> PushFoldChart:
     """Solve `push_fold` for equal stacks, at each depth above one big blind.
 
-    With three or more players each depth gets an eighth of the deals, and up to four run at once.
+    With three or more players a depth starts with a ninth of the deals, and is solved to an
+    exploitability of 0.03 big blinds. Up to four depths run at once.
 
     Parameters
     ----------
@@ -141,11 +136,10 @@ def push_fold_chart(
     spots = [
         read_spot([d] * players, ante, payouts, big_blind_ante, folded, others) for d in depths
     ]
-    deals = _SHARE_OF_DEALS * DEALS_PER_PLAYER
     frequencies, loses = [], []
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
         each = pool.map if players - spots[0].folded > 2 else map  # only sampling frees the GIL
-        for s in each(lambda spot: solve(spot, deals, lambda _: None), spots):
+        for s in each(lambda spot: solve(spot, _SAMPLING, lambda _: None), spots):
             frequencies.append([hands.grid() for hands in (s.push, *s.calls)])
             loses.append((s.gains < -_CLEAR * s.gain_errors) | (s.gain_errors == 0))
             if progress is not None:

@@ -20,13 +20,17 @@ from pokerphysics.holdem._range import from_dense
 
 MAX_PLAYERS = 9
 MAX_STACK = 1000
-DEALS_PER_PLAYER = 700_000
-"""Enough to fix each player's share of hands to about half a point."""
-
+_DEALS_PER_PLAYER = 700_000  # enough to fix each player's share of hands to about a point
 _MAX_OTHERS = 2000
 _MIN_STACK = 0.001
-_TOLERANCE = 0.01  # on the exploitability, in big blinds
-_EFFORTS = (1, 3, 9)  # multiples of the deals, which are tried in turn
+_EXACT_TOLERANCE = 0.001  # on the exploitability between the blinds, in big blinds
+
+
+class Sampling(NamedTuple):
+    """How well a table of three or more players is solved."""
+
+    efforts: tuple[float, ...] = (1, 3, 9)  # multiples of the usual deals, tried in turn
+    tolerance: float = 0.01  # on the exploitability, in big blinds
 
 
 class Spot(NamedTuple):
@@ -89,14 +93,15 @@ def push_fold(
     spot = read_spot(stacks, ante, payouts, big_blind_ante, folded, others)
     if progress is not None:
         checks.function("progress", progress, "fraction")
-    return solve(spot, DEALS_PER_PLAYER, progress or (lambda _: None))
+    return solve(spot, Sampling(), progress or (lambda _: None))
 
 
-def solve(spot: Spot, deals_per_player: float, progress: Progress) -> PushFoldSolution:
-    """The equilibrium, from more deals than these only if they are too few."""
+def solve(spot: Spot, sampling: Sampling, progress: Progress) -> PushFoldSolution:
+    """The equilibrium, exact between the blinds and otherwise sampled."""
     seating = Seating.posted(spot.stacks, spot.ante, spot.big_blind_ante)
     valuation = Valuation(spot.stacks, spot.others, spot.prizes)
     players = spot.stacks.size - spot.folded
+    tolerance = _EXACT_TOLERANCE if players == 2 else sampling.tolerance
     if players == 2:
         game = HeadsUp.at(seating, valuation)
         play = game.play(minimax(game) if valuation.is_linear else logit_limit(game))
@@ -105,11 +110,11 @@ def solve(spot: Spot, deals_per_player: float, progress: Progress) -> PushFoldSo
         from pokerphysics.games._push_fold.regret_matching import equilibrium  # imports Numba
 
         tree = Tree.at(seating, spot.folded, valuation)
-        for effort in _EFFORTS:
-            play = equilibrium(tree, effort * deals_per_player * players, progress)
-            if play.exploitability + play.exploitability_error < _TOLERANCE:
+        for effort in sampling.efforts:
+            play = equilibrium(tree, effort * _DEALS_PER_PLAYER * players, progress)
+            if play.exploitability + play.exploitability_error < tolerance:
                 break
-    if not play.exploitability < _TOLERANCE:
+    if not play.exploitability < tolerance:
         raise ConvergenceError(
             f"no equilibrium was found: a player could still gain {play.exploitability:.2g} big "
             "blinds; give shorter stacks if they are hundreds deep, or change one slightly"
