@@ -12,6 +12,7 @@ nav:
   - Tournaments:
       - model.md
       - your-own-model.md
+      - groups.md
       - choosing-a-solver.md
       - scaling.md
       - fokker-planck.md

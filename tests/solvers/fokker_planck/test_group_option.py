@@ -1,6 +1,8 @@
-"""`evolve --group`, `--sigma 0` and their plots."""
+"""`evolve --group`, `--sigma 0` their plots, and the example about skill."""
 
 import csv
+import runpy
+from pathlib import Path
 
 import pytest
 
@@ -60,3 +62,8 @@ def test_the_plot_shows_names_as_they_are_given(tmp_path):
     pp.plots.save(axes, tmp_path / "e.svg")
     assert [text.get_text() for text in axes[4].get_legend().get_texts()] == names
     assert axes[4].get_lines()[0].get_ydata()[0] == course.groups[names[0]].chip_share[1]
+
+
+def test_the_example_gives_the_profit_that_the_manual_shows():
+    example = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "skill_and_blinds.py"))
+    assert example["profit"](25, 0.01, tol=1e-2) == pytest.approx(0.11, abs=0.01)
