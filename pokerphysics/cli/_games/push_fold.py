@@ -77,13 +77,14 @@ def push_fold(
     Example: `pokerphysics game push-fold --stacks 8,12,20 --big-blind-ante 1 --hand A9o`
     """
     from pokerphysics.cli._games.push_fold_report import Output, report_chart, report_solution
-    from pokerphysics.cli._shared.amounts import prize_ladder
     from pokerphysics.holdem._range import starting_hand
 
     chips = _seated(numbers("--stacks", stacks), players)
     prizes = rest = None
     readings = {}
     if payouts is not None:
+        from pokerphysics.cli._shared.amounts import prize_ladder
+
         options = _options("payouts", payouts_column, decimal, payouts_sheet)
         prizes, readings["payouts"] = prize_ladder(payouts, options)
     if others is not None:

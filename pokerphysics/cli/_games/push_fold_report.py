@@ -7,17 +7,19 @@ That one is answered in a line of the terminal.
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pokerphysics._readers import Reading
 from pokerphysics.cli._shared.holdem import spaced
 from pokerphysics.cli._shared.output import Item, report, show
 from pokerphysics.cli._shared.reading import reading_notes, what_was_read
 from pokerphysics.games import PushFoldChart, PushFoldSolution
 from pokerphysics.games._push_fold.solution import Decision, decisions
 from pokerphysics.holdem._cards import HAND_NAMES, RANKS
+
+if TYPE_CHECKING:
+    from pokerphysics._readers import Reading
 
 # Nine players have 247 overcalls. Files hold them all, and the terminal the likeliest.
 _OVERCALL_LINES, _OVERCALL_COLUMNS = 12, 4
@@ -27,7 +29,7 @@ class Output(NamedTuple):
     """What was asked for, and the files that were read, by option."""
 
     cell: int | None
-    readings: dict[str, Reading[Any]]
+    readings: dict[str, "Reading[Any]"]
     as_json: bool
     csv: Path | None
 
