@@ -131,7 +131,7 @@ def test_the_quick_interpolation_matches_the_barycentric_matrix(size):
     values, quick = rng.normal(size=size), Interpolation(grid, x)
     assert quick(values) == pytest.approx(matrix @ values, abs=1e-10)
     sums = np.einsum("srp,srpn->rn", factors[:2], matrix[:2])
-    assert np.abs(quick.row_sums(factors[:2]) - sums).max() < 1e-10 * np.abs(sums).max()
+    assert np.abs(quick.row_sums(*factors[:2]) - sums).max() < 1e-10 * np.abs(sums).max()
 
 
 def test_the_expansion_for_rare_all_ins_meets_the_solver_within_its_error():

@@ -98,13 +98,14 @@ class Interpolation:
         np.matmul(self._to_products @ values, low, out=work)
         return np.asarray(np.einsum("jp,jp->p", work, high).reshape(self._low.shape[1:]))
 
-    def row_sums(self, factors: Array) -> Array:
+    def row_sums(self, *factors: Array) -> Array:
         """The matrix that takes `values` to ``(factors * self(values)).sum(axis=(0, 2))``.
 
-        `factors` may stop short along its first axis.
+        The `factors` may be fewer than the points' first axis is long.
         """
-        low, high, work = (a[:, : len(factors)] for a in (self._low, self._high, self._work))
-        np.multiply(high, factors, out=work)
+        low, work = self._low[:, : len(factors)], self._work[:, : len(factors)]
+        for k, factor in enumerate(factors):
+            np.multiply(self._high[:, k], factor, out=work[:, k])
         sums = (work.transpose(1, 2, 0, 3) @ low.transpose(1, 2, 3, 0)).sum(axis=0)
         size = self._to_products.shape[-1]
         return np.asarray(sums.reshape(len(sums), -1) @ self._to_products.reshape(-1, size))

@@ -23,6 +23,9 @@ from pokerphysics._support.types import Array
 from pokerphysics.solvers._scaling.paper.chebyshev import Interpolation, MappedGrid
 
 _MAX_STEPS = 60
+_NEAR = 1e-4  # after a step this small, the derivative has changed by about as little
+_ALIKE = 1.2  # a grid with up to this many times the points has the derivative to about 1%
+_KEPT = 1e-2  # so a step with that derivative leaves about this share of itself
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Profile:
     mass_and_mean: tuple[float, float] = (math.nan, math.nan)
     steps: int = 0
     residual: float = math.inf
+    kernel_by_u: Array | None = None
 
     def log_density(self, x: Array) -> Array:
         """The logarithm of f at points x > 0."""
@@ -71,7 +75,8 @@ class _Kernel:
         self._won_weights = won * dz * ramps[1] * ramps[2]
         self._lost_weight = lost
 
-    def __call__(self, u: Array, rate: float) -> tuple[Array, Array, Array]:
+    def __call__(self, u: Array, rate: float, by_u: Array | None) -> tuple[Array, Array, Array]:
+        """The value and its derivatives. `by_u`, the costly one, is found unless it is given."""
         y, half = self._y, self._at_half
         u_sum, u_z, u_rest = self._at_points(u)
         own = u[:, None]
@@ -83,11 +88,11 @@ class _Kernel:
         value = doubled + (won + lost).sum(axis=1)
 
         share = above / survival[:, None]
-        by_half = doubled[:, None] * half
-        by_u = self._at_points.row_sums(np.array([lost, won, won])) + lost @ self._at_y
-        by_u += by_half + by_half @ self._at_points.row_sums(share[None])
-        by_u.flat[:: u.size + 1] -= value
-        return value, by_u, -(by_half @ (share @ y)) - 2 * (lost @ y)
+        if by_u is None:
+            by_half = doubled[:, None] * half
+            by_u = self._at_points.row_sums(lost, won, won) + lost @ self._at_y
+            by_u += by_half + by_half @ self._at_points.row_sums(share)
+        return value, by_u, -doubled * (half @ (share @ y)) - 2 * (lost @ y)
 
     def mass_and_mean(self, u: Array, rate: float) -> tuple[float, float]:
         """∫f, and the mean of X."""
@@ -120,38 +125,51 @@ class ScalingEquation:
         self._curvature = self._local[2][:, None] * d @ d
 
     def solve(self, start: Profile, step_tolerance: float) -> Profile:
-        """Take damped Gauss–Newton steps in (u, ln m) until one is below `step_tolerance`."""
-        u, rate = start.u, start.rate
+        """Take damped Gauss–Newton steps in (u, ln m) until one is below `step_tolerance`.
+
+        Near the solution the kernel's derivative is kept from step to step, and from the last grid
+        if that was nearly as fine. A step with a kept one must be smaller to be the last.
+        """
+        u, rate, by_u = start.u, start.rate, None
         if start.grid is not self._grid:
-            u = start.grid.interpolation_matrix(self._grid.x) @ u
+            finer = start.grid.interpolation_matrix(self._grid.x)
+            u = finer @ u
+            if start.kernel_by_u is not None and self._grid.size < _ALIKE * start.grid.size:
+                by_u = finer @ start.kernel_by_u @ self._grid.interpolation_matrix(start.grid.x)
         for steps in range(start.steps + 1, start.steps + _MAX_STEPS + 1):
-            system = self._linearised(u, rate)
+            is_kept = by_u is not None
+            system, by_u = self._linearised(u, rate, by_u)
             gram = system.T @ system  # safe, as the condition number stays below 10,000
             step = np.linalg.solve(gram[:-1, :-1], gram[:-1, -1])
             size = float(np.abs(step).max())
             step /= max(size, 1)
             u, rate = u - step[:-1], rate * math.exp(-step[-1])
-            if size < step_tolerance:
+            if size < step_tolerance * (_KEPT if is_kept else 1):
                 # What least squares leaves of the linear part, and the quadratic remainder.
                 residual = float(np.linalg.norm(system[:, :-1] @ step - system[:, -1])) + size**2
                 totals = self._kernel.mass_and_mean(u, rate)
-                return Profile(self._grid, u, rate, totals, steps, residual)
+                return Profile(self._grid, u, rate, totals, steps, residual, by_u)
+            by_u = by_u if size < _NEAR and not is_kept else None
         raise ConvergenceError(
             f"Newton's method did not converge for intensity {self._intensity!r} on "
             f"{self._grid.size} points; try another tol or a slightly different intensity"
         )
 
-    def _linearised(self, u: Array, rate: float) -> Array:
-        """The matrix [∂R/∂u, ∂R/∂ln m, R] of the residuals R, with rows scaled to unit size."""
+    def _linearised(self, u: Array, rate: float, by_u: Array | None) -> tuple[Array, Array]:
+        """The matrix [∂R/∂u, ∂R/∂ln m, R] of the residuals R, with rows scaled to unit size.
+
+        With it comes the kernel's derivative in u, which is `by_u` if that is given.
+        """
         a, d, (c0, c1, c2) = self._intensity, self._derivative, self._local
         u_slope = d @ (u - u[-1])
         v = u_slope - rate
-        kernel, kernel_by_u, kernel_by_rate = self._kernel(u, rate)
+        kernel, kernel_by_u, kernel_by_rate = self._kernel(u, rate, by_u)
         by_v = c1 + 2 * c2 * v
 
         system = np.zeros((u.size + 2, u.size + 2))
         interior, (level, tail, origin) = system[:-2], system[-3:]
         interior[:, :-2] = by_v[:, None] * d + self._curvature + kernel_by_u
+        interior.flat[:: u.size + 3] -= kernel
         interior[:, -2] = rate * (kernel_by_rate - by_v)
         interior[:, -1] = c0 + c1 * v + c2 * (v * v + d @ u_slope) + kernel
         # A level far end replaces the last equation. The tail's amplitude is proportional to m.
@@ -159,7 +177,7 @@ class ScalingEquation:
         tail[-3:] = 1, -1, u[-1] - math.log(formulas.tail_amplitude(a, rate))
         origin[0], origin[-1] = 1, u[0] - math.log(formulas.origin_slope(a))
         system /= np.abs(system[:, :-1]).max(axis=1, keepdims=True)
-        return system
+        return system, kernel_by_u
 
 
 def _ramp(x: Array) -> Array:

@@ -78,7 +78,7 @@ def _grid_sizes(rate: float, target: float) -> Iterator[int]:
     # Rare all-ins put ripples in the tail. Near a = 4 it lies decades from the layer at zero.
     difficulty = max(1, 0.72 * math.exp(0.515 * rate), math.sqrt(max(-math.log(rate), 0) / 2.4))
     size = min((12 - 3.3 * math.log10(target)) * difficulty, _LARGEST_GRID / 1.3)
-    yield round(min(20 * difficulty, 0.8 * size))
+    yield round(min(24 * difficulty, 0.8 * size))
     while size < _LARGEST_GRID / 1.15:
         yield round(size)
         # Each grid must be several times as good as the last, and near a = 4 that takes more.
@@ -93,9 +93,13 @@ def _grid(size: int, rate: float) -> MappedGrid:
 
 
 def _first_guess(a: float, grid: MappedGrid, rate: float) -> Profile:
-    """A smooth passage from the slope at the origin to the amplitude of the tail."""
+    """A smooth passage from the slope at the origin to the amplitude of the tail.
+
+    Its constants are fitted to the solutions for a = 0.25 to 3.9, which it meets to a few percent.
+    """
+    rate *= 1.066 - 0.0017 * a**3
     near, far = math.log(formulas.origin_slope(a)), math.log(formulas.tail_amplitude(a, rate))
-    pace = max(rate / max(far - near, 1), 0.7)
+    pace = 0.71 + 0.12 * a + grid.x / max(4, far - near)
     return Profile(grid, far + (near - far) * np.exp(-pace * grid.x), rate)
 
 
