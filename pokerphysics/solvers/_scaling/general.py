@@ -93,7 +93,7 @@ def _solved(whole: LateModel, model: LateModel, shares: Array, tol: float | None
     from pokerphysics.solvers._scaling.lattice.course import follow
     from pokerphysics.solvers._scaling.lattice.solve import solve_on_lattice
 
-    return solve_on_lattice(model, follow(whole), shares, tol)
+    return solve_on_lattice(model, follow(whole if len(shares) > 1 else model), shares, tol)
 
 
 def _law(model: LateModel, solution: Solution) -> ScalingLaw:

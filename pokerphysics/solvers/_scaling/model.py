@@ -73,8 +73,9 @@ class LateModel:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """The rules that bring players in, all of which end."""
-        return [rule for rule in primitives(self.tournament) if isinstance(rule, Entry)]
+        """The rules that bring players into these groups, all of which end."""
+        found = (rule for rule in primitives(self.tournament) if isinstance(rule, Entry))
+        return [entry for entry in found if members(entry.who, self.groups).any()]
 
     @cached_property
     def active(self) -> list[Rule]:

@@ -14,7 +14,7 @@ from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
 from pokerphysics.model.blinds import ExponentialBlinds
 from pokerphysics.model.groups import Group, group_named
-from pokerphysics.model.tournament import Tournament
+from pokerphysics.model.tournament import Tournament, field_groups
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.solvers._scaling.panels.basis import Panels
 from pokerphysics.solvers._scaling.panels.density import Accuracy, Density, graded
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from pokerphysics.solvers._scaling.law import ScalingLaw
 
 _ORDERS = 6, 8, 11, 15, 19  # of the panels: tried in turn, until two agree
-_ON_PANELS, _ON_LATTICE = 2e-5, 5e-4  # how closely
+_ON_PANELS, _ON_LATTICE = 2e-5, 1e-3  # how closely
 _ACCURACY = Accuracy(absolute=1e-5, relative=1e-2, floor=1e-12)
 _SINGULAR_LAYER = 0.02  # in x̂: panels start this narrow, for rates that are infinite at 0
 _TIME_STEP = 2.0**-24  # in growth times: of the implicit Euler steps, which are taken by squaring
@@ -118,12 +118,11 @@ class _SteadyField:
     @classmethod
     def of(cls, law: "ScalingLaw") -> Self:
         shares = np.array([group.chip_share for group in law.groups.values()] or [1.0])
-        depth = law.depth or law._curve.get("mean", math.inf)
+        depth, leader = law.depth or law._curve.get("mean", math.inf), int(shares.argmax())
         if law._tournament is None or depth == math.inf:
             model, shares, depth = _papers_model(law), np.ones(1), 1.0
-            if law.groups:
-                left = max(law._tournament.groups, key=lambda g: law.groups[g.name].share)  # type: ignore[union-attr]
-                model = replace(model, groups=[left])
+            if law._tournament is not None:
+                model = replace(model, groups=[field_groups(law._tournament)[leader]])
         else:
             model, styles = LateModel.of(law._tournament).merged(shares)
             shares = styles @ shares
@@ -138,11 +137,12 @@ class _SteadyField:
 
         The `layer` near 0, in x̂, and stacks up to `longest` are resolved.
         """
+        results: Iterator[Array]
         if self.model.fits_panels:
             results, tolerance = map(solve, self._on_panels(layer, longest)), _ON_PANELS
         else:
             pairs = pairwise(map(solve, self._on_lattices(layer, longest)))
-            results, tolerance = map(lambda p: p[1] + (p[1] - p[0]) / 3, pairs), _ON_LATTICE  # noqa: C417
+            results, tolerance = (fine + (fine - rough) / 3 for rough, fine in pairs), _ON_LATTICE
         for before, result in pairwise(results):
             if (error := float(np.abs(result - before).max())) < tolerance:
                 return result
@@ -155,17 +155,13 @@ class _SteadyField:
         return self.law.pdf(x / self.depth) / self.depth
 
     def _on_panels(self, layer: float, longest: float) -> Iterator[_Discrete]:
-        xhat = max(
-            min(self.model.xhat(self.depth) or self.model.layer, self.depth), 1e-9 * self.depth
-        )
+        xhat = self.model.xhat(self.depth) or self.model.layer
+        first = min(layer, _SINGULAR_LAYER) * np.clip(xhat, self.depth / _LONGEST, self.depth) / 4
         end = max(min(float(self.law.isf(1e-18)), _LONGEST) * self.depth, 1e3 * longest)
         for order in _ORDERS:
             if self.tail.power < math.inf and not longest:  # its modes may reach far out
                 end = self.depth * 10.0**order
-            edges, finer = (
-                np.empty(0),
-                graded(min(layer, _SINGULAR_LAYER) * xhat / 4, end, self.model.breaks),
-            )
+            edges, finer = np.empty(0), graded(first, end, self.model.breaks)
             while finer.size > edges.size:
                 edges, panels = finer, Panels(finer, _ORDERS[2])
                 finer = Density(panels, self._density(panels.x), math.inf).halved(_ACCURACY)

@@ -2,14 +2,13 @@
 
 import math
 import pickle
+import re
 
 import numpy as np
 import pytest
 
 import pokerphysics as pp
-from pokerphysics.model.groups import Group
-from pokerphysics.model.primitives import Encounter
-from pokerphysics.terms import Drift, LateEntry, SmallPots
+from pokerphysics import Drift, Encounter, Group, LateEntry, SmallPots
 
 TWO = Group("a", 0.3), Group("b", 0.7)
 
@@ -67,15 +66,15 @@ def test_under_fair_rules_each_group_keeps_its_chips():
 
 
 def test_groups_that_beat_each_other_in_a_ring_have_no_law():
-    outcomes = [(0.7, np.minimum), (0.3, lambda x, y: -np.minimum(x, y))]
+    outcomes = [(0.9, np.minimum), (0.1, lambda x, y: -np.minimum(x, y))]
     ring = [Encounter(0.01, outcomes, who=a, against=b) for a, b in ("ab", "bc", "ca")]
     with pytest.raises(pp.InputError, match="take turns"):
-        solve([Group("a", 0.01), Group("b", 0.09), Group("c", 0.9)], *ring, all_in_rate=0)
+        solve([Group("a", 1e-8), Group("b", 1e-3 - 1e-8), Group("c", 0.999)], *ring, all_in_rate=0)
 
 
-def test_a_pickle_names_only_public_classes():
-    law = solve(TWO, SmallPots(2.0, who="a"))
+def test_a_pickle_holds_none_of_the_solver():
+    law = solve(TWO, pp.Duel(0.05, stake=0.5), all_in_rate=0)
     before, data = law.cdf(1), pickle.dumps(law)
-    assert data.count(b"pokerphysics.solvers") == 1
+    assert not re.search(rb"_scaling\.(?!law)", data)
     assert len(data) < 20_000
     assert (pickle.loads(data).cdf(1), pickle.loads(data).groups) == (before, law.groups)

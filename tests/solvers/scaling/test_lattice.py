@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import pokerphysics as pp
-from pokerphysics.model.groups import Group
-from pokerphysics.model.primitives import Encounter, Stake
+from pokerphysics import Encounter, Group
+from pokerphysics.model.primitives import Stake
 from pokerphysics.solvers._scaling.lattice import course
 from pokerphysics.solvers._scaling.lattice.equation import State
 from pokerphysics.solvers._scaling.model import LateModel
@@ -48,7 +48,7 @@ def assert_within_its_errors(law, exact):
 def test_the_papers_duel_spelt_out_gives_the_papers_answers():
     law, exact = solve(spelt_out(lambda m: 0.02), tol=None), solve(Duel(0.02), tol=None)
     assert_within_its_errors(law, exact)
-    assert max(law.error_estimate, np.abs(law(X) - exact(X)).max(), law.mu_error / 10) < 2e-4
+    assert max(law.error_estimate, np.abs(law(X) - exact(X)).max(), law.mu_error / 100) < 1e-4
     assert law.intensity == pytest.approx(2, abs=1e-3)
     assert law.relaxation_rate == pytest.approx(0.64931, abs=1e-4)
     assert law.chance_of_top(0.15, [0.25, 4]) == pytest.approx([0.040795, 0.502389], abs=1e-4)
@@ -91,10 +91,16 @@ def test_an_unfair_rule_of_a_duels_shape_takes_the_panels():
 
 
 def test_the_deep_limit_of_shove_or_fold_matches_the_reference():
-    law = solve(Duel(lambda m: 8 / m**2), sigma=1, tol=None)
+    law = solve(Duel(lambda m: 8 / m**2), sigma=1, tol=1e-4)
     assert [law.depth / math.sqrt(T0), law.moment(2)] == pytest.approx([2.694, 1.2393], rel=1e-3)
     assert law.cdf([0.25, 0.5, 1, 2]) == pytest.approx([0.0109, 0.1193, 0.5801, 0.9579], abs=1e-3)
     assert law.cdf(law.ppf(1e-15)) == pytest.approx(1e-15, rel=1e-3, abs=0)
+
+
+def test_shove_or_fold_nears_that_limit_as_the_ante_shrinks():
+    law = solve(pp.ShoveOrFold(rate=12.5, ante=0.2), sigma=0, tol=5e-3)  # σ² = 2 · rate · ante² = 1
+    assert 0 < 2.694 - law.depth / math.sqrt(T0) < 0.06
+    assert law.moment(2) == pytest.approx(1.2393, abs=5e-3)
 
 
 def test_short_jumps_at_a_rate_like_the_stack_squared_give_a_power_law():

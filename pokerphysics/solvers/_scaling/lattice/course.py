@@ -26,14 +26,14 @@ _AT_REST = 1e-5  # per growth time, the share of a group's chips that may still 
 _NEUTRAL = 1e-9  # and the relative rate at which its chips may change, which is rounding
 _MOVED = 8.0  # the factor by which the stacks may drift before the mesh is laid afresh
 _REACH = 1e3  # of the mesh, over the stack that halves the chips
-_MAX_STEPS = 1500
+_MAX_STEPS = 800  # a field that rests, or runs away, takes up to about 300
 _FOR_EVER = 1e12  # growth times
 
 
 def follow(model: LateModel, grading: float = ROUGH) -> State:
     """The field at rest. Halving the `grading` quarters the error."""
     first, shares = model.first_depth, np.array([group.share for group in model.groups])
-    lattice = _lattice(model, first, first, grading)
+    lattice, shares = _lattice(model, first, first, grading), shares / shares.sum()
     counts = lattice.mesh.deposit(np.array([first / lattice.unit]), shares[:, None])[:, 1:]
     state, steps = State.of(lattice, counts, np.log(shares), 0.0), 0
     lowest = np.where(shares < _EXTINCT, np.nan, shares)  # a group may start so small, and grow

@@ -63,33 +63,36 @@ def solve_on_lattice(model: LateModel, rough: State, shares: Array, tol: float |
     opponents = Opponents(x, np.outer(shares, np.maximum(field, 0)))
     tail, states = tail_of(model, rough.depth, opponents), list[State]()
     layout, density = Layout.fitting(model, x, field, tail), field / rough.lattice.volumes
+    before = 0.0
     for state in steady_states(
         model, layout, lambda at: np.interp(at, x, density, right=0), shares
     ):
         states = [*states[-2:], state]
         if len(states) == 3:
             limit = extrapolated(states, tail, model.breaks)
-            if limit.error <= (tol or _DEFAULT_TOLERANCE):
+            # That is the earlier one's error. If it falls fourfold, a third of it is left.
+            is_falling, before = limit.error < before / 4, limit.error
+            error = limit.error / 2 if is_falling else limit.error
+            if error <= (tol or _DEFAULT_TOLERANCE):
                 break
-    if not limit.error <= (tol or _WORST_ACCEPTED):
+    if not error <= (tol or _WORST_ACCEPTED):
         raise ConvergenceError(
-            f"the error in the law cannot be brought below {limit.error:.1e}; ask for a larger tol"
+            f"the error in the law cannot be brought below {error:.1e}; ask for a larger tol"
         )
     panels = limit.density.panels
     depth = float(limit.density.f @ (panels.weights * panels.x))
     rate, rate_error = tail.rate, tail.error
     if rate is None:
-        (earlier, _), (rate, rate_error) = (
-            fitted_rate(model, each, 0.85 * limit.last, depth)
-            for each in (limit.earlier, limit.density)
-        )
-        rate_error += abs(rate - earlier)
+        rate, rate_error = fitted_rate(model, limit.density, 0.85 * limit.last, depth)
+        # So short a tail may hide its bends, so the fit is held against two rougher ones.
+        for each, end in ((limit.earlier, 0.85), (limit.density, 0.6)):
+            rate_error += 2 * abs(fitted_rate(model, each, end * limit.last, depth)[0] - rate)
     knockouts = [each.lattice.knockouts(each.field, model.factors(each.depth)) for each in states]
     return Solution(
         Continued(limit.density, limit.last, rate, model.has_wall),
         depth,
         float(richardson([np.array(each) for each in knockouts])[-1]),
-        limit.error,
+        error,
         rate_error,
         state.residual,
         state.steps,

@@ -23,7 +23,7 @@ _LONG_STEP = 1e4  # in growth times: Newton's steps are implicit ones, so that n
 _CONVERGED = 1e-6  # the share of the chips that the last step moves
 _CORE = 36  # equal gaps to twice the stack with 1e-4 of the chips above it, on the first mesh
 _UNRESOLVED = 3e-3  # with no wall, the share of the players below the gaps that widen evenly
-_FLOOR = 1e-10  # the share of players and chips down to which the tail is resolved
+_FLOOR = 1e-30  # the share of players and chips down to which the tail is resolved
 _TRUSTED = 0.05  # the relative change in the density, with the mesh, at which its tail ends
 
 
@@ -159,8 +159,9 @@ def extrapolated(states: list[State], tail: Tail, breaks: Array) -> Extrapolatio
     error += abs(field @ (x * (x > x[-1] / 2))) / exact + abs(field[0]) / 2
     earlier, density = (Density(panels, each, tail.power) for each in f)
     is_lost = (np.abs(gap) >= _TRUSTED * f[1]) & (panels.x > 2 * exact)
-    is_lost &= np.cumsum((np.abs(f[1]) * panels.weights)[::-1])[::-1] < error
-    last = min(panels.x[is_lost].min(initial=nodes[-1] / 2), density.last(_FLOOR))
+    is_lost &= np.cumsum((np.abs(f[1]) * panels.weights)[::-1])[::-1] < error / 30
+    is_lost |= (f[1] <= 0) & (panels.x > 2 * exact)
+    last = min(panels.x[is_lost].min(initial=0.7 * nodes[-1]), density.last(_FLOOR))
     return Extrapolation(density, earlier, float(last), shares[1], float(error))
 
 
