@@ -49,6 +49,14 @@ def test_groups_that_play_alike_keep_the_shares_with_which_they_enter():
     assert np.abs(shares(law)[:, 0] - 800 / 1500).max() <= law.groups["a"].error_estimate < 1e-3
 
 
+def test_a_brief_burst_of_all_ins_moves_the_shares():
+    """Among Wigner's fields the shorter of two stacks is 1/√2 of the mean."""
+    groups = Group("sharks", 0.5, 0.6), Group("fish", 0.5)
+    law = solve(groups, all_in_rate=lambda time, depth: 0.05 * (900 <= time < 901))
+    gain = 0.05 * 0.25 * (0.6 - 0.4) / math.sqrt(2)
+    assert law.groups["sharks"].chip_share - 0.5 == pytest.approx(gain, rel=0.03)
+
+
 def test_under_fair_rules_each_group_keeps_its_chips():
     """With no all-ins each has Wigner's law, with a mean in proportion to its σ."""
     law = solve(TWO, SmallPots(2.0, who="a"), all_in_rate=0)

@@ -11,6 +11,7 @@ from scipy.integrate import BDF
 
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
+from pokerphysics.model.primitives import factor_at, is_scheduled
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._scaling.lattice.equation import Lattice, State
 from pokerphysics.solvers._scaling.model import LateModel
@@ -27,6 +28,9 @@ _NEUTRAL = 1e-9  # and the relative rate at which its chips may change, which is
 _MOVED = 8.0  # the factor by which the stacks may drift before the mesh is laid afresh
 _REACH = 1e3  # of the mesh, over the stack that halves the chips
 _MAX_STEPS = 800  # a field that rests, or runs away, takes up to about 300
+_RESTART = 40  # more steps for each time at which the rules turn
+_MAX_DEALS = 50_000  # at which functions of time are read
+_LONGEST = 28  # the growth times that the largest field, of 1e12 players, can last
 _FOR_EVER = 1e12  # growth times
 
 
@@ -37,11 +41,12 @@ def follow(model: LateModel, grading: float = ROUGH) -> State:
     counts = lattice.mesh.deposit(np.array([first / lattice.unit]), shares[:, None])[:, 1:]
     state, steps = State.of(lattice, counts, np.log(shares), 0.0), 0
     lowest = np.where(shares < _EXTINCT, np.nan, shares)  # a group may start so small, and grow
-    ends = sorted({deal / model.growth_time for entry in model.entries for deal in entry.breaks})
-    while steps < _MAX_STEPS and state.time < _FOR_EVER:
+    ends = _turning_points(model)
+    most = _MAX_STEPS + _RESTART * len(ends)
+    while steps < most and state.time < _FOR_EVER:
         end = next((each for each in ends if each > state.time), _FOR_EVER)
         sizes, stepper = _sizes(state), _stepper(state, end, grading)
-        while stepper.status == "running" and (steps := steps + 1) < _MAX_STEPS:
+        while stepper.status == "running" and (steps := steps + 1) < most:
             stepper.step()
             state = State(state.lattice, stepper.y, stepper.t)
             lowest = np.minimum(lowest, state.chip_shares)
@@ -69,6 +74,22 @@ def surviving_shares(state: State) -> Array:
     """Each group's share of the chips in a field at rest, which is 0 if it is dying out."""
     shares = np.where(_is_extinct(state, state.rate()), 0, state.chip_shares)
     return np.asarray(shares / shares.sum())
+
+
+def _turning_points(model: LateModel) -> list[float]:
+    """When entries open or close, and σ or the all-in rate starts or stops rising or falling.
+
+    No step passes over these times, so a change that lasts only a deal is seen.
+    """
+    found = {deal for entry in model.entries for deal in entry.breaks}
+    span = math.ceil(_LONGEST * model.growth_time)
+    deals = np.arange(0, span, math.ceil(span / _MAX_DEALS), dtype=float)
+    for rule in filter(is_scheduled, model.rules):
+        factors = np.array([factor_at(rule, deal, model.first_depth) for deal in deals.tolist()])
+        changes = np.diff(factors)
+        signs = np.sign(changes) * (np.abs(changes) > _NEUTRAL * factors.max())
+        found |= {*deals[1:-1][np.diff(signs) != 0].tolist()}
+    return sorted(deal / model.growth_time for deal in found)
 
 
 def _stepper(state: State, end: float, grading: float) -> BDF:
