@@ -27,6 +27,7 @@ from .prizes import finishing_places as finishing_places
 from .simulation import simulate as simulate
 from .simulation import simulate_particles as simulate_particles
 from .solvers import solve_backward as solve_backward
+from .solvers import solve_equilibrium as solve_equilibrium
 from .solvers import solve_fokker_planck as solve_fokker_planck
 from .solvers import solve_scaling as solve_scaling
 from .terms import Drift as Drift

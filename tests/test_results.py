@@ -39,6 +39,9 @@ MAKERS = {
         pp.Tournament(9, 5, PLAIN.blinds, groups=[pp.Group("all", 1)]), [3], tol=1e-2
     ).groups["all"],
     "Prospects": prospects,
+    "Equilibrium": lambda: pp.solve_equilibrium(
+        pp.Tournament(20, 9, PLAIN.blinds, terms=[pp.ShoveOrFold(0.1)]), [1]
+    ),
     "ScalingLaw": pp.solve_scaling,
     "GroupShare": lambda: solvers.GroupShare(0.25, 0.3),
     "FixedPointSolution": lambda: solvers.iterate_scaling(points=1000, tol=1e-3),

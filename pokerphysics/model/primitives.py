@@ -6,7 +6,7 @@ Their functions take stacks in blinds, as arrays. Rates are per deal.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Protocol, TypeAlias
 
 import numpy as np
 
@@ -125,6 +125,17 @@ class OfShorter:
         return self.factor * self.function(np.minimum(x, y))
 
 
+class Play(Protocol):
+    """Chances that change with the deal. They take the place of an encounter's own."""
+
+    @property
+    def breaks(self) -> tuple[float, ...]:
+        """The deals at which they jump."""
+
+    def chances(self, x: Array, y: Array, time: float, blind: float) -> Array:
+        """That of each outcome, along a new first axis, for two arrays of stacks in blinds."""
+
+
 @dataclass(frozen=True)
 class Encounter(Primitive):
     """Any rule between two players: one with x blinds starts it with a random other, who has y.
@@ -148,6 +159,7 @@ class Encounter(Primitive):
     outcomes: Sequence[tuple[float | OfPair, float | OfPair]]
     against: Who = field(default=None, kw_only=True)
     _by_skill: bool = field(default=False, kw_only=True, repr=False)
+    _play: Play | None = field(default=None, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -166,6 +178,9 @@ class Encounter(Primitive):
             against=group_names("against", self.against),
         )
 
+    def _breaks(self) -> tuple[float, ...]:
+        return () if self._play is None else self._play.breaks
+
     def _pairs(self) -> list[Any]:
         given = list(self.outcomes) if isinstance(self.outcomes, Iterable) else []
         is_paired = all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in given)
@@ -177,11 +192,14 @@ class Encounter(Primitive):
         return given
 
 
-def jumps(encounter: Encounter, x: Array, y: Array) -> tuple[Array, Array]:
+def jumps(
+    encounter: Encounter, x: Array, y: Array, when: tuple[float, float] | None = None
+) -> tuple[Array, Array]:
     """The rate and the starter's gain of each outcome, along a new first axis, checked.
 
     The stacks broadcast against each other, and are above 0. A gain within rounding of a whole
-    stack is made exactly −x or y, so that a knockout can be told by equality.
+    stack is made exactly −x or y, so that a knockout can be told by equality. A tool that
+    gives no deal and blind as `when` cannot take an encounter that has a `Play`.
     """
     x, y = np.broadcast_arrays(x, y)
 
@@ -193,7 +211,16 @@ def jumps(encounter: Encounter, x: Array, y: Array) -> tuple[Array, Array]:
 
     chances, gains = np.empty((2, len(encounter.outcomes), *x.shape))
     for k, (chance, gain) in enumerate(encounter.outcomes):
-        chances[k], gains[k] = at("chance", chance, signed=True), at("gain", gain, signed=True)
+        if encounter._play is None:
+            chances[k] = at("chance", chance, signed=True)
+        gains[k] = at("gain", gain, signed=True)
+    if encounter._play is not None:
+        if when is None:
+            raise InputError(
+                f"{encounter.name} is played for prizes here, and so changes with the deal; use "
+                "solve_fokker_planck, solve_backward or simulate_particles, or the play for chips"
+            )
+        chances = encounter._play.chances(x, y, *when)
     rates = at("rate", encounter.rate) * _checked_chances(encounter.name, chances, x, y)
     is_wrong = (rates > 0) & ((gains < -x * (1 + _ROUNDING)) | (gains > y * (1 + _ROUNDING)))
     if is_wrong.any():

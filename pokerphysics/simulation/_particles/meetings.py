@@ -105,8 +105,8 @@ class Meetings:
             starters, others, spare = starters[again], others[again], spare[again]
 
     def _jumps(self, interval: Interval, x: Array, y: Array) -> tuple[Array, Array]:
-        """The only place where the rule is read. So far it is the same in every `interval`."""
-        return jumps(self._encounter, x, y)
+        """The only place where the rule is read."""
+        return jumps(self._encounter, x, y, (interval.middle, interval.blind))
 
 
 def _paid(x: Array, y: Array, gain: Array, is_endless: bool) -> tuple[Array, Array]:

@@ -9,9 +9,11 @@ import numpy as np
 from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
 from pokerphysics.model.primitives import Encounter, is_the_papers, stakes
+from pokerphysics.model.shove_or_fold import ForPrizes, Hand
 from pokerphysics.solvers._finite_volume import assembly
 from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.convolution import Convolution
+from pokerphysics.solvers._finite_volume.hands import AllIns, Hands
 from pokerphysics.solvers._finite_volume.jumps import Jumps, JumpTable, roles
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._problem.rules import Moment, Rules
@@ -101,12 +103,30 @@ class Equation:
 
     @cached_property
     def _jumps(self) -> list[tuple[int, float, Jumps]]:
-        rules, mesh, unit = self._rules, self._cells.mesh, self._unit
         return [
-            (row, factor, bound_jumps(rules, row, mesh, unit, self._player))
+            (row, factor, self._bound(row))
             for row, factor in enumerate(self._now.rates)
-            if factor and rules.encounters[row].rate
+            if factor and self._rules.encounters[row].rate
         ]
+
+    def _bound(self, row: int) -> Jumps:
+        rules, mesh, unit, now = self._rules, self._cells.mesh, self._unit, self._now
+        if not isinstance(play := rules.plays[row], ForPrizes):
+            return bound_jumps(rules, row, mesh, unit, self._player)
+        time = min(now.time, max(play.breaks, default=0.0))  # the play for chips never changes
+
+        def played() -> Jumps:
+            utility = play.values.utility(time)(mesh.nodes * unit * now.blind)
+            return bound_hands(rules, row, mesh, unit).played_for(utility)
+
+        return remembered(rules, ("played", row), (mesh, unit, time), played)
+
+
+def bound_hands(rules: Rules, row: int, mesh: Mesh, unit: float) -> Hands:
+    """One of the encounters, which is a `Hand`, ready for any chances."""
+    hand, all_ins = rules.encounters[row], remembered(rules, "all-ins", mesh, lambda: AllIns(mesh))
+    assert isinstance(hand, Hand)
+    return remembered(rules, ("hands", row), (mesh, unit), lambda: Hands(all_ins, hand, unit))
 
 
 def bound_jumps(rules: Rules, row: int, mesh: Mesh, unit: float, player: Group | None) -> Jumps:

@@ -46,6 +46,9 @@ class Rules:
     ----------
     walks, meetings, arrivals
         The rows of the diffusions, of the encounters and of the entries.
+    plays
+        The `Play` of each encounter, or None. It is taken out of `encounters`, whose own chances
+        then guide the choice of grids and steps.
     memory
         What was worked out from the user's functions, so that later steps need not ask them again.
     """
@@ -54,7 +57,9 @@ class Rules:
         self.tournament, self.extra_term = tournament, extra_term
         self.groups, parts = field_groups(tournament), primitives(tournament)
         self.diffusions = [part for part in parts if isinstance(part, Diffusion)]
-        self.encounters = [part for part in parts if isinstance(part, Encounter)]
+        encounters = [part for part in parts if isinstance(part, Encounter)]
+        self.plays = [part._play for part in encounters]
+        self.encounters = [part._with(_play=None) if part._play else part for part in encounters]
         self.entries = [part for part in parts if isinstance(part, Entry)]
         self.names = [part.name for part in (*self.diffusions, *self.encounters)]
         self.walks = slice(len(self.diffusions))
@@ -96,7 +101,7 @@ class Rules:
     @cached_property
     def breaks(self) -> list[float]:
         """The deals at which a coefficient is known to jump, then infinity."""
-        times = {math.inf, *(time for entry in self.entries for time in entry.breaks)}
+        times = {math.inf, *(time for term in self.tournament.terms for time in term.breaks)}
         if isinstance(blinds := self.tournament.blinds, LevelBlinds):
             times.update(blinds.starts)
         return sorted(times)
