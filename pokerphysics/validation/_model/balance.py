@@ -50,13 +50,10 @@ def imbalance(course: Evolution) -> Array:
     return np.asarray((found + entered * np.expm1(-tournament.stack / length) - moved) / entered)
 
 
-def stepping_variance(course: Evolution) -> str | None:
-    """The name of a term whose variance steps, at a stack that some of the players hold."""
-    blinds = [course.tournament.blind_at(time) for time in (0, *course.times)]
-    x = np.geomspace(
-        course.mean_stack[0] / max(blinds) / 100, course.leader.max() / min(blinds), _POINTS
-    )
-    for part in primitives(course.tournament):
+def stepping_variance(tournament: Tournament, depth: float) -> str | None:
+    """The name of a term whose variance steps, within a factor of 100 from `depth` blinds."""
+    x = np.geomspace(depth / 100, 100 * depth, _POINTS)
+    for part in primitives(tournament):
         if isinstance(part, Diffusion) and callable(part.variance):
             variance = part.variance_at(x) + 0 * x
             changes = np.abs(np.diff(variance))

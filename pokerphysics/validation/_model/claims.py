@@ -30,7 +30,7 @@ _topic = Topic("The model")
 
 _MOST_ENTRANTS = 20_000  # in a run
 _SHARES = np.array([0.1, 0.5, 0.9])
-_QUANTILES = 2000  # which stand for a solved distribution
+_SAMPLE = (np.arange(2000) + 0.5) / 2000  # the quantiles that stand for a solved distribution
 _SHARPNESS = 8  # a soft edge falls from 90% to 10% between 0.76 and 1.32 times its stack
 _FEWEST_MEMBERS = 5  # of a group in a run, for their mean over the runs to be nearly normal
 _STRAGGLERS = 0.01  # the share with which groups that should die out start the late field
@@ -84,9 +84,11 @@ def _keeps_chips(trial: Trial) -> Measured:
     within=(10, "The quadrature's error, over 4,181 quantiles and four deals in each step."),
 )
 def _keeps_players(trial: Trial) -> Measured:
-    if name := balance.stepping_variance(trial.course):
+    course = trial.course
+    depth = course.mean_stack[1] / course.tournament.blind_at(course.times[1])
+    if name := balance.stepping_variance(course.tournament, depth):
         raise Skip(f"The density jumps where {name} steps, and quantiles place that too roughly.")
-    return Measured(balance.imbalance(trial.course) / trial.course.tol)
+    return Measured(balance.imbalance(course) / course.tol)
 
 
 @_topic.claim(
@@ -168,9 +170,8 @@ def _against_particles(trial: Trial) -> Measured:
 def _gaps(solved: Evolution | GroupEvolution, left: Estimate[Array], stacks: Array) -> ArrayLike:
     """Some simulated players against their solution: a row of gaps, and one of their errors."""
     quantiles, players = solved.quantile(_SHARES)[-1], solved.players_left
-
     found = np.array([_below(stacks, x).sum(axis=1) for x in quantiles]) / players[-1]
-    sample = solved.quantile((np.arange(_QUANTILES) + 0.5) / _QUANTILES)[-1]
+    sample = solved.quantile(_SAMPLE)[-1]
     gaps = found.mean(axis=1) - [_below(sample, x).mean() for x in quantiles]
     return [
         [*(left.value / players - 1), *gaps],
@@ -179,7 +180,7 @@ def _gaps(solved: Evolution | GroupEvolution, left: Estimate[Array], stacks: Arr
 
 
 def _below(stacks: Array, edge: float) -> Array:
-    """A sharp edge would tell equal stacks from those that are nearly so, as no mesh can."""
+    """1 for a stack far below the `edge`, and 0 far above. A mesh blurs ties at a sharp one."""
     return np.asarray((stacks > 0) / (1 + (stacks / edge) ** _SHARPNESS))
 
 
@@ -206,17 +207,23 @@ def _scaling_law(trial: Trial) -> Measured:
     with _or_skip():
         solved = _inspection.vast_field(late, start, end[0], 1e-3)
     x, mean = law.ppf(np.linspace(0.005, 0.995, 100)), solved.mean_stack[0]
-    gaps = [
-        np.abs(solved.cdf(x * mean)[0] - law.cdf(x)).max(),
-        mean / blinds(end[0]) / law.depth - 1,
-    ]
-    for name, group in solved.groups.items():
-        gaps.append(group.players_left[0] / solved.players_left[0] - law.groups[name].share)
-    return Measured(
-        gaps,
-        note=f"A vast field was followed for {_FOLDS / rate:.3g} growth times from equal stacks. "
-        f"The law's mean stack is {law.depth:.5g} blinds.",
+    gap = np.abs(solved.cdf(x * mean)[0] - law.cdf(x)).max()
+    note = (
+        f"A vast field was followed for {_FOLDS / rate:.3g} growth times from equal stacks. "
+        f"The law's mean stack is {law.depth:.5g} blinds."
     )
+    if name := balance.stepping_variance(late, law.depth):
+        note += (
+            f" The density jumps where {name} steps, and a mesh blurs that, so the edges are "
+            f"softened. With sharp ones the gap is {gap:.1g}."
+        )
+        samples = np.array([solved.quantile(_SAMPLE)[0] / mean, law.ppf(_SAMPLE)])
+        gap = max(np.ptp(_below(samples, edge).mean(axis=1)) for edge in x)
+    shares = [
+        group.players_left[0] / solved.players_left[0] - law.groups[name].share
+        for name, group in solved.groups.items()
+    ]
+    return Measured([gap, mean / blinds(end[0]) / law.depth - 1, *shares], note=note)
 
 
 def _late_groups(tournament: Tournament, law: ScalingLaw) -> list[Group]:
