@@ -193,7 +193,7 @@ def _group(text: str) -> "Group":
 def _fraction(label: str, digits: str, sign: str | None) -> float:
     if not sign and 1 < float(digits) <= 100:
         raise InputError(
-            f"in --group, {label} is {digits}; write {digits}% or {float(digits) / 100:g}"
+            f"in --group, {label} is {digits}, above 1; write {digits}% or {float(digits) / 100:g}"
         )
     return float(digits) / (100 if sign else 1)
 
