@@ -13,10 +13,11 @@ import numpy as np
 from pokerphysics import formulas
 from pokerphysics._support.types import Array
 from pokerphysics.model.tournament import Tournament
-from pokerphysics.solvers._finite_volume import grid as finite_volume
+from pokerphysics.solvers._finite_volume import method as finite_volume
 from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.convolution import all_in_kernel as all_in_kernel
 from pokerphysics.solvers._finite_volume.equation import Equation
+from pokerphysics.solvers._finite_volume.grid import CellGrid
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._forward import accuracy, stepper
 from pokerphysics.solvers._forward.evolution import Evolution, evolution
@@ -92,7 +93,7 @@ def chip_leaks(course: Evolution) -> list[float]:
     solved, leaks = course._trajectory, []
     for state in solved.states(course.times):
         grid = state.grid
-        assert isinstance(grid, finite_volume.CellGrid)
+        assert isinstance(grid, CellGrid)
         cells, counts = replace(grid.layers[0], in_blinds=None), grid.to_counts(state.modes)[0]
         rules = solved.problem.rules
         change = Equation(rules, cells, rules.at(state.time, state.mean_stack)).forward(counts)[0]
@@ -114,7 +115,7 @@ class FixedMesh:
     def of(cls, tournament: Tournament, size: int, width: float) -> Self:
         """The equal stacks of the first deal, on `size` nodes that are `width` chips apart."""
         problem = checked_problem(tournament, None, None, _SETTLED)
-        grid = finite_volume.CellGrid(problem, Cells(Mesh(size), width))
+        grid = CellGrid(problem, Cells(Mesh(size), width))
         modes = grid.deposit(problem.start.stacks, problem.start.counts)
         return cls(problem, State.first(problem, grid, modes))
 
@@ -129,7 +130,7 @@ class FixedMesh:
         problem, width = checked_problem(tournament, None, start, _SETTLED), mean / nodes
         in_blinds = width / tournament.blind_at(start) if problem.rules.growth else None
         mesh = Mesh.reaching(extent * nodes, nodes, 0, 1 / nodes)
-        grid = finite_volume.CellGrid(problem, Cells(mesh, width, in_blinds))
+        grid = CellGrid(problem, Cells(mesh, width, in_blinds))
         shares = [
             formulas.wigner_pdf(each.stacks / mean) * each.mesh.volumes * each.width / mean
             for each in grid.layers
@@ -140,7 +141,7 @@ class FixedMesh:
     def collocated(self) -> Self:
         """The same field with the steps that a solve gives the paper's terms: Radau's, on sines."""
         grid = self.state.grid
-        assert isinstance(grid, finite_volume.CellGrid)
+        assert isinstance(grid, CellGrid)
         sines = finite_volume.SineGrid(self.problem, grid.layers[0])
         modes = sines.to_modes(grid.to_counts(self.state.modes))
         return replace(self, state=replace(self.state, grid=sines, modes=modes))
@@ -161,6 +162,6 @@ class FixedMesh:
     def above(self) -> list[Array]:
         """The players above each node: on the fine mesh, and on that of every other node."""
         grid = self.state.grid
-        assert isinstance(grid, finite_volume.CellGrid)
+        assert isinstance(grid, CellGrid)
         layers = grid.to_counts(self.state.modes.sum(axis=0))
         return [counts[::-1].cumsum()[::-1] - counts / 2 for counts in layers]

@@ -63,7 +63,10 @@ class Cells:
 
         Unless stacks must stay `whole`, those of a node wider than its successors are spread out.
         """
-        mesh, common = self.mesh, self._common(other)
+        mesh, size = self.mesh, other.mesh.size
+        if mesh.is_even and other.mesh.is_even and other.width / self.width in (1, 2):
+            return _on_even_nodes(counts if other.width == self.width else _halved(counts), size)
+        common = self._common(other)
         nodes = np.arange(max(common, 1), mesh.size)
         stacks, players = self.stacks[nodes], counts[:, nodes]
         gaps = other.mesh.volumes[other.stacks[:-1].searchsorted(stacks)] * other.width
@@ -92,3 +95,22 @@ class Cells:
         size = min(self.mesh.size, other.mesh.size)
         is_same = np.abs(self.stacks[:size] - other.stacks[:size]) <= 1e-14 * self.stacks[:size]
         return int(np.append(is_same, False).argmin())
+
+
+def _halved(counts: Array) -> Array:
+    """What `Cells.deposit` makes of these counts on every other node of an even mesh."""
+    between, halved = counts[:, 1::2] / 16, np.zeros((len(counts), counts.shape[1] // 2 + 3))
+    halved[:, 1:-2] = counts[:, ::2]
+    for shift, weight in enumerate((-1, 9, 9, -1)):
+        halved[:, shift : shift + between.shape[1]] += weight * between
+    halved[:, 2] -= halved[:, 0]
+    halved[:, 1] = 0
+    return halved[:, 1:]
+
+
+def _on_even_nodes(counts: Array, size: int) -> Array:
+    """The counts on so many nodes. The chips of any beyond them go to the last."""
+    result = np.zeros((len(counts), size))
+    result[:, : counts.shape[1]] = counts[:, :size]
+    result[:, -1] += counts[:, size:] @ np.arange(size, counts.shape[1]) / (size - 1)
+    return result

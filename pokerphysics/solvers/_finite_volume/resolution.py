@@ -32,7 +32,6 @@ _KINK = 2.4  # for the error of third order from the layer at zero that all-ins 
 _GRADING = 0.7  # for the growth from one gap to the next
 _BLUR = 10.0  # a spike narrower than this many tolerances, in mean stacks, is left unresolved
 
-_EMPTY = 1e-13  # the share that may lie beyond the sines, for chips to be kept to 1e-10
 _HEADROOM = 1.35  # a new mesh reaches this much further than it must, so that it lasts some steps
 _MARGIN = 1.15  # a mesh is kept while it reaches this much further
 _SLACK = 1.5  # and until it is too coarse, or too long, by this factor
@@ -63,7 +62,7 @@ class Resolution:
         else:
             largest = float(problem.start.stacks[-1])
             width = halving * largest / (4 * math.ceil(largest * halving / widest / 4))
-        extent = scales.reach(1.5 * scales.least_extent, self._empty)
+        extent = scales.reach(1.5 * scales.least_extent, self._empty(problem.players))
         return self._cells(width, extent, _HEADROOM * self._least_core(scales), scales, now)
 
     def next_cells(self, cells: Cells, counts: Array, scales: Scales, now: Moment) -> Cells:
@@ -78,7 +77,7 @@ class Resolution:
         extent = self.occupied(cells, counts)
         if problem.rules.extra_term:
             extent = max(extent, self._sent(cells, counts, now))
-        extent = scales.reach(extent, self._empty)
+        extent = scales.reach(extent, self._empty(counts.sum()))
         if problem.rules.extra_term:
             width = self._to_fit(width, _HEADROOM * extent)
         core = extent if problem.rules.is_diagonal else self._core(cells, shares, scales)
@@ -118,10 +117,9 @@ class Resolution:
         return float(min(widths) * halving)
 
     def occupied(self, cells: Cells, counts: Array) -> float:
-        """The stack beyond which there is nobody. Chips count too, unless FFTs blur them."""
-        if not self.problem.rules.is_diagonal:
-            counts = np.abs(counts) * cells.stacks
-        return _beyond(cells, counts / counts.sum(), self._empty)
+        """The stack beyond which there are hardly any chips."""
+        chips = np.abs(counts) * cells.mesh.nodes
+        return _beyond(cells, chips / chips.sum(), self._empty(counts.sum()))
 
     def bulk(self, cells: Cells, counts: Array) -> float:
         """The stack below which all but a few of the players lie."""
@@ -137,13 +135,14 @@ class Resolution:
         """The width at which an error of width³ / (layer² length) is within the tolerance."""
         return _KINK * math.cbrt(self.problem.tolerance * length) * math.cbrt(layer) ** 2
 
-    @property
-    def _empty(self) -> float:
-        """The share that may lie at the far end. Only the sines lose its chips."""
+    def _empty(self, players: float) -> float:
+        """The share of the chips that may lie at the far end, among so many players."""
         problem = self.problem
-        if problem.rules.extra_term:
-            return problem.tolerance / 100
-        return _EMPTY if problem.rules.is_diagonal else problem.negligible(problem.players) / 10
+        return (
+            problem.tolerance / 100
+            if problem.rules.extra_term
+            else problem.negligible(max(players, 1))
+        )
 
     def _least_core(self, scales: Scales) -> float:
         """The starting stacks, and what a first duel makes of them, lie on even gaps."""

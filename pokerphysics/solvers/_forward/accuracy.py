@@ -12,7 +12,8 @@ import numpy as np
 from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array, Progress
-from pokerphysics.solvers._finite_volume import grid as finite_volume
+from pokerphysics.solvers._finite_volume import method as finite_volume
+from pokerphysics.solvers._finite_volume.grid import CellGrid
 from pokerphysics.solvers._forward.stepper import Method, initial_state
 from pokerphysics.solvers._forward.trajectory import Trajectory, integrate
 from pokerphysics.solvers._problem import ties
@@ -188,7 +189,7 @@ def _difference(first: Trajectory, second: Trajectory) -> float:
 def _transform(state: State, unit: float) -> Array:
     """Means of exp(−kx) over the players: they tell the shape, but not the blur of a spike."""
     grid = state.grid
-    assert isinstance(grid, finite_volume.CellGrid)
+    assert isinstance(grid, CellGrid)
     layers = zip(grid.weights, grid.layers, grid.to_counts(state.modes.sum(axis=0)), strict=True)
     means = sum(w * np.exp(np.outer(_PROBES, -c.stacks / unit)) @ n for w, c, n in layers)
     return np.asarray(means / state.players)

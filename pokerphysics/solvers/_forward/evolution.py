@@ -246,11 +246,12 @@ def evolution(
     players, chips, flows = map(np.array, zip(*outputs, strict=True))
     totals, first_entry = flows.sum(axis=2).T, rules.arrivals.start
     losses, entries = 0.0 - totals[:first_entry], totals[first_entry:]
-    # Before anybody is blinded out, the error of the solution may leave a deficit in their place.
-    deficits = np.minimum(losses[rules.walks], 0.0)
-    losses[rules.walks] -= deficits
-    largest = losses.argmax(axis=0), np.arange(times.size)
-    losses[largest] = np.maximum(losses[largest] + deficits.sum(axis=0), 0.0)
+    is_over = trajectory.last.is_final & (times >= trajectory.last.time)
+    left = np.where(is_over, 1.0, players.sum(axis=1))
+    # The accounts balance only to the tolerance, so the largest loss takes up the difference.
+    losses[rules.walks] = np.maximum(losses[rules.walks], 0.0)
+    gone = trajectory.problem.players + entries.sum(axis=0) - left
+    losses[np.abs(losses).argmax(axis=0), np.arange(times.size)] += gone - losses.sum(axis=0)
     in_encounters = losses[rules.meetings].sum(axis=0)
     groups = {
         group.name: GroupEvolution(
@@ -263,8 +264,6 @@ def evolution(
         )
         for column, group in enumerate(tournament.groups)
     }
-    is_over = trajectory.last.is_final & (times >= trajectory.last.time)
-    left = np.where(is_over, 1.0, players.sum(axis=1))
     return Evolution(
         tournament,
         method,

@@ -94,7 +94,9 @@ class _Stepper:
             step = self._on_one_grid(scales, end)
             if step is None:
                 end = self.control.end(state.time, (end - state.time) / 2, math.inf)
-            elif step.error > self.control.allowed or not self._overflowed(step):
+            elif step.error > self.control.allowed or not step.last.grid.overflowed(
+                step.last.modes
+            ):
                 return step
             else:
                 self._margin *= _MORE_ROOM
@@ -157,7 +159,3 @@ class _Stepper:
             return None  # a shorter step needs a shorter grid
         origin = state if grid is state.grid else replace(state, grid=grid, modes=modes)
         return take_step(self._problem, origin, end)
-
-    def _overflowed(self, step: Step) -> bool:
-        entered = (step.last.entries - step.origin.entries) * self._problem.rules.tournament.stack
-        return step.last.grid.overflowed(step.last.modes, step.origin.chips + entered)

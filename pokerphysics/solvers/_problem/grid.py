@@ -41,8 +41,8 @@ class Grid(ABC):
         """The modes, made to hold `chips` by a grid that does not conserve them by construction."""
         return modes
 
-    def overflowed(self, modes: Array, chips: float) -> bool:
-        """Whether a step to these modes, which should hold `chips`, took players to the far end."""
+    def overflowed(self, modes: Array) -> bool:
+        """Whether a step to these modes took players to the far end."""
         return False
 
     @property

@@ -160,8 +160,12 @@ class Step(ABC):
     def _size(self, change: Array) -> float:
         """The share of a group that a change in the modes moves past zero or a typical stack."""
         grid, change = self.origin.grid, change.reshape(self.origin.modes.shape)
-        moved = grid.norm(change) / math.sqrt(self.origin.mean_stack)
-        return float(np.max(np.maximum(np.abs(change.dot(grid.players)), moved) * self._scale))
+        length, columns = (
+            math.sqrt(self.origin.mean_stack),
+            (change.dot(grid.players), grid.norm(change), self._scale),
+        )
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return float(max(max(abs(out), moved / length) * scale for out, moved, scale in rows))
 
 
 def group_sizes(problem: Problem, by_group: Array) -> Array:
