@@ -16,6 +16,7 @@ from pokerphysics.solvers._finite_volume.mesh import Indices, Mask, Mesh, are_st
 
 _APART = 1 + 1e-9  # the ratio of two stacks that are all but equal
 _SAMPLES, _STRIDE = 233, 144  # Fibonacci's lattice, which places a step along either axis best
+_GOLDEN = (5**0.5 - 1) / 2
 _BATCH = 2**16  # pairs at a time, to bound the memory
 _SHORT = 3.0  # in gaps: a jump within this is as stiff as a diffusion
 _RESTS = 48  # in geometric progression, so that they sample the narrow gaps at the wall
@@ -190,10 +191,12 @@ def _quadrature(encounter: Encounter, mesh: Mesh, unit: float, has_ties: bool) -
         for pairs in (at(chosen, chosen, x * _APART, x), at(chosen, chosen, x, x * _APART)):
             found.append(pairs._replace(rates=pairs.rates / 2, knockouts=pairs.knockouts / 2))
     rough, sample = np.flatnonzero(is_rough), np.arange(_SAMPLES)
-    across, along = (sample + 0.5) / _SAMPLES, (sample * _STRIDE % _SAMPLES + 0.5) / _SAMPLES
     for first in range(0, rough.size, _BATCH // _SAMPLES):
-        i, j = (each[rough[first : first + _BATCH // _SAMPLES]] for each in (starter, other))
-        found += _averaged(at(i[:, None], j[:, None], mesh.about(i, across), mesh.about(j, along)))
+        i, j = (each[rough[first : first + _BATCH // _SAMPLES], None] for each in (starter, other))
+        # Each pair shifts the lattice differently, so that its errors cancel along a step.
+        x = mesh.about(i[:, 0], (sample + (j * _GOLDEN) % 1) / _SAMPLES)
+        y = mesh.about(j[:, 0], (sample * _STRIDE % _SAMPLES + (i * _GOLDEN) % 1) / _SAMPLES)
+        found += _averaged(at(i, j, x, y))
     joined = _Pairs._make(np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
     for first in range(0, joined.starter.size, 4 * _BATCH):
         yield _Pairs._make(each[..., first : first + 4 * _BATCH] for each in joined)
@@ -223,11 +226,12 @@ def _rough(encounter: Encounter, mesh: Mesh, unit: float, whole: _Pairs) -> Mask
     size = mesh.size - 1
     values = np.concatenate([whole.rates, whole.gains]).reshape(-1, size, size)
     on_diagonal = np.eye(size, size - 1, dtype=bool) | np.eye(size, size - 1, -1, dtype=bool)
-    # A band that is narrower than a gap shows only on a finer scan, against the longest stack.
-    longest = np.array(_APART * unit * mesh.nodes[-1])
+    # A band within a gap, or a step where it meets the diagonal, shows only on a finer scan. That
+    # is made against a stack shorter than all, and against one longer than all.
+    ends = unit * np.array([[mesh.nodes[1] / 16], [_APART * mesh.nodes[-1]]])
     scans = (
-        lambda y: np.concatenate(jumps(encounter, longest, y * unit)),
-        lambda x: np.concatenate(jumps(encounter, x * unit, longest)),
+        lambda y: np.concatenate(jumps(encounter, ends, y * unit)),
+        lambda x: np.concatenate(jumps(encounter, x * unit, ends)),
     )
     found = []
     for each, scan in zip((values, values.swapaxes(1, 2)), scans, strict=True):

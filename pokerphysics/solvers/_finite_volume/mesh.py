@@ -24,7 +24,7 @@ _BLOCK = 4  # a part of a mesh is whole blocks of nodes, so that it can be halve
 _SCAN = 8  # the points between two nodes at which a function is searched for steps
 _STEP = 2.0  # a change between two points is a step if it is this many times both neighbours' sum
 _NOISE = 1e-9  # and more than this share of the values
-_SAMPLES = 1024  # about a node beside a step, which place it to a thousandth of the spacing
+_SAMPLES = 2**16  # shared among the nodes beside steps; two place a step to 1e-5 of the gap
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,8 @@ class Mesh:
         inner = np.asarray(function(self.nodes[1:]), dtype=float)
         values = np.concatenate([inner[..., :1], inner], axis=-1)
         if may_step and (nodes := np.flatnonzero(self.beside_steps(function))).size:
-            stacks = self.about(nodes, (np.arange(_SAMPLES) + 0.5) / _SAMPLES)
+            count = max(_SAMPLES // nodes.size, 256)
+            stacks = self.about(nodes, (np.arange(count) + 0.5) / count)
             samples = np.reshape(function(stacks.ravel()), (*inner.shape[:-1], *stacks.shape))
             values[..., nodes] = samples.mean(axis=-1)
         return values

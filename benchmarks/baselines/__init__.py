@@ -1,0 +1,1 @@
+"""Independent solvers, as an expert would write them for one case. They share no code with ours."""
