@@ -63,7 +63,7 @@ def solve(stack, growth_time, sigma, shares, encounters, times, h, reach, dt):
             change[against] += theirs
         return change
 
-    p, found = np.outer(shares, np.arange(n) == round(stack / h)), []
+    p, found = np.outer(shares, np.eye(n)[round(stack / h)]), []
     for count in np.diff(np.rint(np.divide(times, dt)), prepend=0).astype(int):
         for _ in range(count):  # exponential Runge–Kutta steps of second order
             first = meetings(p)

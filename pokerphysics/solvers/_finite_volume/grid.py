@@ -35,7 +35,7 @@ class CellGrid(Grid):
     def __init__(self, problem: Problem, fine: Cells) -> None:
         self._problem, self.layers = problem, (fine, fine.coarsened())
         self._parts = slice(fine.mesh.size), slice(fine.mesh.size, None)
-        self.weights = (2.0, -1.0) if ties.is_first_order(problem) else (4 / 3, -1 / 3)
+        self.weights = _weights(problem, fine.width)
         self.players, self.chips = self._totals()
 
     def to_counts(self, modes: Array) -> list[Array]:
@@ -76,13 +76,16 @@ class CellGrid(Grid):
     def survey(self, modes: Array) -> Survey:
         """The distribution on the nodes of the fine mesh."""
         (fine, coarse), counts = self.layers, self.to_counts(modes)
-        if ties.lattice(self._problem):
+        if (lattice := ties.lattice(self._problem)) and fine.width <= lattice.unit:
             return Survey(fine.stacks, _above(counts[0]) - counts[0], None)
         own, other = map(_between, self.layers, counts)
         every_node = Mesh(coarse.mesh.size).interpolation(np.arange(fine.mesh.size) / 2)
         above = own + self.weights[1] * (every_node @ (other - own[:, ::2]).T).T
         # Stacks that double land on every other node. That ripples the counts, but not their sums.
-        ends: Any = (1, np.zeros(len(modes))), "natural"
+        ends: Any = (
+            (1, np.zeros(len(modes))) if self._problem.rules.has_pots else "natural",
+            "natural",
+        )
         return Survey(fine.stacks, above, -CubicSpline(fine.stacks, above, 1, ends)(fine.stacks, 1))
 
     def adapted(self, modes: Array, scales: Scales, now: Moment) -> tuple[Grid, Array]:
@@ -91,10 +94,15 @@ class CellGrid(Grid):
         fine = Resolution(self._problem).next_cells(self.layers[0], field.sum(axis=0), scales, now)
         if fine is self.layers[0]:
             return self, modes
-        grid, whole = type(self)(self._problem, fine), ties.lattice(self._problem) is not None
+        grid, lattice = type(self)(self._problem, fine), ties.lattice(self._problem)
         counts = field, self._counts(modes[:, self._parts[1]])
-        layers = zip(self.layers, counts, grid.layers, strict=True)
-        return grid, grid.to_modes([old.moved(each, new, whole) for old, each, new in layers])
+        sources = list(zip(self.layers, counts, strict=True))
+        if lattice and lattice.is_kept and fine.width != self.layers[0].width:
+            # The weights change with the width, so both meshes start again from the best estimate.
+            parts = [cells.moved(each, fine, True) for cells, each in sources]
+            sources = [(fine, np.tensordot(self.weights, parts, 1))] * 2
+        moves = zip(sources, grid.layers, strict=True)
+        return grid, grid.to_modes([old.moved(n, new, bool(lattice)) for (old, n), new in moves])
 
     def _totals(self) -> Array:
         """The players and the chips in each mode."""
@@ -104,6 +112,15 @@ class CellGrid(Grid):
     def _counts(self, modes: Array) -> Array:
         """The players at the nodes of one mesh."""
         return modes
+
+
+def _weights(problem: Problem, width: float) -> tuple[float, float]:
+    """Without small pots the error is of first order, and vanishes on the stacks' own lattice."""
+    if not ties.is_first_order(problem):
+        return 4 / 3, -1 / 3
+    lattice = ties.lattice(problem)
+    exact = lattice.unit / width if lattice and lattice.is_kept else 0.0
+    return 2 - exact, exact - 1
 
 
 def _above(counts: Array) -> Array:

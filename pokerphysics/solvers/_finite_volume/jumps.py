@@ -18,7 +18,7 @@ _APART = 1 + 1e-9  # the ratio of two stacks that are all but equal
 _SAMPLES, _STRIDE = 233, 144  # Fibonacci's lattice, which places a step along either axis best
 _GOLDEN = (5**0.5 - 1) / 2
 _BATCH = 2**16  # pairs at a time, to bound the memory
-_SHORT = 3.0  # in gaps: a jump within this is as stiff as a diffusion
+_SHORT = 3.0  # in gaps, or units if more: a jump within this is as stiff as a diffusion
 _RESTS = 48  # in geometric progression, so that they sample the narrow gaps at the wall
 _ROUNDING = 1e-13
 
@@ -72,23 +72,20 @@ class _Block:
         self.landings: Any = csr_array((mesh.size**2, mesh.size))
         self.leaving, self.knockouts, self.short = np.zeros((3, mesh.size, mesh.size))
 
-    def add(self, own: Indices, opponent: Indices, rates: Array, gains: Array, out: Array) -> None:
-        """Enter one jump for each of these pairs of nodes, in the order of their rows."""
-        mesh, rows = self._mesh, own * self._mesh.size + opponent
-        is_short = np.abs(gains) <= _SHORT * mesh.volumes[own]
-        sums = (
-            (self.leaving, rates),
-            (self.knockouts, out),
-            (self.short, rates * gains**2 * is_short),
-        )
-        for matrix, values in sums:
-            np.add.at(matrix.reshape(-1), rows, values)
-        first, weights = mesh.stencil(mesh.nodes[own] + gains)
-        weights[np.abs(weights) < _ROUNDING] = 0
-        weights *= rates[:, None]
-        jump, node = np.nonzero(weights)
-        entries = weights[jump, node], (rows[jump], first[jump] + node)
-        self.landings += csr_array(entries, shape=self.landings.shape)
+    def add(self, rows: Indices, rates: Array, gains: Array, out: Array) -> None:
+        """Enter one jump for each of these rows, which increase."""
+        mesh, size = self._mesh, self._mesh.size
+        own = rows // size
+        variances = rates * gains**2 * (np.abs(gains) <= _SHORT * np.maximum(mesh.volumes[own], 1))
+        for matrix, values in (self.leaving, rates), (self.knockouts, out), (self.short, variances):
+            matrix += np.bincount(rows, values, size**2).reshape(size, size)
+        first, weights = mesh.landings(own, gains)
+        weights *= rates[:, None] * (np.abs(weights) > _ROUNDING)
+        columns = (first[:, None] + np.arange(4)).astype(np.int32).ravel()
+        starts = np.append(0, 4 * np.bincount(rows, minlength=size**2).cumsum()).astype(np.int32)
+        entries = csr_array((weights.ravel(), columns, starts), shape=self.landings.shape)
+        entries.eliminate_zeros()
+        self.landings += entries
 
 
 class JumpTable:
@@ -112,13 +109,10 @@ class JumpTable:
         self._size, self._rows, blocks = mesh.size, factors.shape[2], dict[bytes, _Block]()
         batches = _quadrature(encounter, mesh, unit, has_ties)
         for pairs in _spread_rests(batches, mesh) if spreads_rests else batches:
-            sides = (pairs.starter, pairs.other, 1), (pairs.other, pairs.starter, -1)
-            for role, outcome in np.argwhere(factors.any(axis=(2, 3))):
-                mix, (own, opponent, sign) = factors[role, outcome], sides[role]
+            for mix, *jump in _by_player(pairs, factors, mesh.size):
                 if (key := mix.tobytes()) not in blocks:
                     blocks[key] = _Block(mesh, mix)
-                rates, gains = pairs.rates[outcome], sign * pairs.gains[outcome]
-                blocks[key].add(own, opponent, rates, gains, pairs.knockouts[role, outcome])
+                blocks[key].add(*jump)
         self._blocks = [(block, block.landings.T) for block in blocks.values()]
 
     def forward(self, counts: Array, field: Array) -> tuple[Array, Array]:
@@ -168,6 +162,34 @@ class JumpTable:
         return sum((block.mix @ field @ block.short.T for block, _ in self._blocks), 0.0)
 
 
+def _by_player(pairs: _Pairs, factors: Array, size: int) -> list[list[Any]]:
+    """The factors, rows, rates, gains and knockouts of each jump of a player in either role.
+
+    Jumps that differ only in their rates are added up, as the losses of both roles often do.
+    """
+    found: list[list[Any]] = []
+    sides = (pairs.starter, pairs.other, 1), (pairs.other, pairs.starter, -1)
+    for (own, opponent, sign), mixes, knockouts in zip(
+        sides, factors, pairs.knockouts, strict=True
+    ):
+        order = np.argsort(rows := own * size + opponent, kind="stable")
+        rows = rows[order]
+        for k in np.flatnonzero(mixes.any(axis=(1, 2))):
+            rates, gains, out = (
+                pairs.rates[k, order],
+                sign * pairs.gains[k, order],
+                knockouts[k, order],
+            )
+            for twin in found:
+                if all(map(np.array_equal, (mixes[k], rows, gains), (*twin[:2], twin[3]))):
+                    twin[2] += rates
+                    twin[4] += out
+                    break
+            else:
+                found.append([mixes[k], rows, rates, gains, out])
+    return found
+
+
 def _quadrature(encounter: Encounter, mesh: Mesh, unit: float, has_ties: bool) -> Iterator[_Pairs]:
     """The trapezoidal rule over the pairs of nodes, mended where the rule is not continuous."""
     nodes = mesh.nodes
@@ -184,9 +206,12 @@ def _quadrature(encounter: Encounter, mesh: Mesh, unit: float, has_ties: bool) -
     whole = at(starter, other, nodes[starter], nodes[other])
     is_rough = np.zeros(starter.size, bool) if has_ties else _rough(encounter, mesh, unit, whole)
     is_split = (starter == other) & ~is_rough & (not has_ties)
-    plain = ~(is_rough | is_split)
-    chosen, x = starter[is_split], nodes[starter[is_split]]
-    found = [_Pairs._make(each[..., plain] for each in whole)]
+    whole.rates[:, is_rough | is_split] = whole.knockouts[..., is_rough | is_split] = 0
+    batches = 1 + starter.size // (4 * _BATCH)
+    for batch in range(batches):  # each holds both orders of its pairs
+        is_in = np.flatnonzero((starter + other) % batches == batch)
+        yield whole if batches == 1 else _Pairs._make(each[..., is_in] for each in whole)
+    chosen, x, found = starter[is_split], nodes[starter[is_split]], []
     if chosen.size:
         for pairs in (at(chosen, chosen, x * _APART, x), at(chosen, chosen, x, x * _APART)):
             found.append(pairs._replace(rates=pairs.rates / 2, knockouts=pairs.knockouts / 2))
@@ -197,9 +222,8 @@ def _quadrature(encounter: Encounter, mesh: Mesh, unit: float, has_ties: bool) -
         x = mesh.about(i[:, 0], (sample + (j * _GOLDEN) % 1) / _SAMPLES)
         y = mesh.about(j[:, 0], (sample * _STRIDE % _SAMPLES + (i * _GOLDEN) % 1) / _SAMPLES)
         found += _averaged(at(i, j, x, y))
-    joined = _Pairs._make(np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
-    for first in range(0, joined.starter.size, 4 * _BATCH):
-        yield _Pairs._make(each[..., first : first + 4 * _BATCH] for each in joined)
+    if found:
+        yield _Pairs._make(np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
 
 
 def _spread_rests(batches: Iterator[_Pairs], mesh: Mesh) -> Iterator[_Pairs]:

@@ -106,11 +106,31 @@ class Mesh:
         weights[:, 3] += (stacks - within) / nodes[-1]
         return first, weights
 
+    def landings(self, origins: Indices, gains: Array) -> tuple[Indices, Array]:
+        """The `stencil` of a jump from each of these nodes.
+
+        One that stays within a gap takes the parabola about its node. A cubic would lean to one
+        side, and damp the solution in proportion to the jump rather than to its square.
+        """
+        first, weights = self.stencil(self.nodes[origins] + gains)
+        below, above = self.gaps[:, origins]
+        is_short = (-below < gains) & (gains < above) & (origins > 0) & (origins < self.size - 2)
+        gain, below, above = gains[is_short], below[is_short], above[is_short]
+        down, up = (
+            np.array([(gain - above) / below, (gain + below) / above]) * gain / (below + above)
+        )
+        first[is_short] = origins[is_short] - 1
+        weights[is_short] = np.column_stack([down, 1 - down - up, up, 0 * up])
+        return first, weights
+
     def interpolation(self, stacks: Array) -> csr_array:
         """The matrix from values at the nodes to those at `stacks`. Its transpose deposits."""
-        first, weights = self.stencil(stacks)
-        columns, rows = (first[:, None] + np.arange(4)).ravel(), 4 * np.arange(stacks.size + 1)
-        return csr_array((weights.ravel(), columns, rows), shape=(stacks.size, self.size))
+        return self.matrix(*self.stencil(stacks))
+
+    def matrix(self, first: Indices, weights: Array) -> csr_array:
+        """The matrix with a row for each of these stencils."""
+        columns, rows = (first[:, None] + np.arange(4)).ravel(), 4 * np.arange(first.size + 1)
+        return csr_array((weights.ravel(), columns, rows), shape=(first.size, self.size))
 
     def deposit(self, stacks: Array, players: Array) -> Array:
         """The players at each node, for each row of the `players` who have these stacks."""

@@ -35,6 +35,7 @@ _BLUR = 10.0  # a spike narrower than this many tolerances, in mean stacks, is l
 _HEADROOM = 1.35  # a new mesh reaches this much further than it must, so that it lasts some steps
 _MARGIN = 1.15  # a mesh is kept while it reaches this much further
 _SLACK = 1.5  # and until it is too coarse, or too long, by this factor
+_LONG_TAIL = 8  # a tail reaches this much further still, which costs few nodes and saves rebinding
 _BULK = 1e-2  # the share of the players that a tail of wider gaps may hold
 _HEAVY = 12  # a tail is heavy if it reaches this many times as far as the bulk; e⁻ˣ reaches 4
 _FEW_NODES = 1024  # beyond this a tail pays for itself by saving pairs of nodes
@@ -58,7 +59,8 @@ class Resolution:
             problem.rules.at(problem.start.time, scales.mean),
         )
         if lattice := ties.lattice(problem):
-            width = lattice.unit / 2 ** max(math.ceil(math.log2(lattice.unit / widest) - 1e-9), 1)
+            halvings = max(math.ceil(math.log2(lattice.unit / widest)), 1)
+            width = lattice.unit if lattice.is_kept else lattice.unit / 2**halvings
         else:
             largest = float(problem.start.stacks[-1])
             width = halving * largest / (4 * math.ceil(largest * halving / widest / 4))
@@ -100,7 +102,7 @@ class Resolution:
         )
         if ties.is_first_order(problem):
             if (lattice := ties.lattice(problem)) and lattice.is_kept:  # exact, until ties are rare
-                return max(lattice.unit / 2, halving * tolerance * scales.mean)
+                return float(max(lattice.unit, 2 * tolerance * scales.mean * halving))
             return float(2 * math.sqrt(tolerance) * scales.mean * halving)
         smooth = _SMOOTH * tolerance ** (1 / 4)
         widths = [smooth * scales.mean / 2]
@@ -150,7 +152,7 @@ class Resolution:
         return min(scales.largest, 3 * first) + (first if scales.strength.duels else 0.0)
 
     def _core(self, cells: Cells, shares: Array, scales: Scales) -> float:
-        share = _BULK / 100 if ties.lattice(self.problem) else _BULK
+        share = _BULK / 10 if ties.lattice(self.problem) else _BULK
         return max(_bulk(cells, shares, share), self._least_core(scales))
 
     def _sent(self, cells: Cells, counts: Array, now: Moment) -> float:
@@ -180,7 +182,7 @@ class Resolution:
             is_even = finest > 1 / 2 and extent < _HEAVY * core and self._most(mesh) >= _MOST_PAIRED
             if not (is_even and (needed < _FEW_NODES or self._most(mesh) > _MOST_PAIRED)):
                 wall = 4 * math.ceil(-math.log(finest) / self._grading / 4) if finest < 1 / 2 else 0
-                mesh = self._graded(min(core, extent) / width, needed, wall)
+                mesh = self._graded(min(core, extent) / width, _LONG_TAIL * needed, wall)
             if rules.growth and not is_fixed and self._is_shallow(scales):
                 in_blinds = width / now.blind
         if mesh.size > (most := self._most(mesh)):

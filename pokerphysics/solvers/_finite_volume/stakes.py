@@ -69,18 +69,24 @@ class _Landings:
 
     def __init__(self, mesh: Mesh, share: float) -> None:
         core, nodes = mesh.core, mesh.nodes
-        self._core, self._as_shorter = core, mesh.interpolation(nodes + share * nodes)
+        self._core, every = core, np.arange(mesh.size)
+        self._as_shorter = mesh.matrix(*mesh.landings(every, share * nodes))
         # The longer stacks of the core move along a line of whole numbers, from −1 to 2·core + 1.
-        self._shifts, self._weights = Mesh(2 * core + 4).stencil(share * nodes[:core] + core + 1)
+        self._shifts, self._weights = Mesh(2 * core + 4).landings(
+            np.full(core, core + 1), share * nodes[:core]
+        )
         self._line = mesh.interpolation(np.arange(-1.0, 2 * core + 2))
         self._to_shorter, self._from_line = self._as_shorter.T, self._line.T
         self._has_tail = mesh.tail > 0
         if self._has_tail:
             spacing = (core - 1) / (_FEW - 1)
-            self._few = Mesh(_FEW).interpolation(nodes[:core] / spacing)
+            self._few = Mesh(_FEW).interpolation(nodes[:core] / spacing).T
             x, y = nodes[core:, None], np.append(spacing * np.arange(_FEW), nodes[core:])
             self._is_longer = np.heaviside(x - y, 0.5)
-            self._in_tail = mesh.interpolation((x + share * np.minimum(x, y)).ravel())
+            self._in_tail = mesh.matrix(
+                *mesh.landings(every[core:].repeat(y.size), share * np.minimum(x, y).ravel())
+            )
+            self._from_tail = self._in_tail.T
 
     def forward(self, shorter: Array, counts: Array, meetings: Array) -> Array:
         """The arrivals at each node: of the `shorter`, and of `counts` who meet shorter stacks."""
@@ -89,7 +95,7 @@ class _Landings:
         arrivals = self._to_shorter @ shorter.T + self._from_line @ line.T
         if self._has_tail:
             pairs = counts[:, self._core :, None] * self._tail_meetings(meetings)
-            arrivals += self._in_tail.T @ pairs.reshape(len(counts), -1).T
+            arrivals += self._from_tail @ pairs.reshape(len(counts), -1).T
         return np.asarray(arrivals.T)
 
     def backward(self, values: Array, as_shorter: Array, meetings: Array) -> Array:
@@ -103,7 +109,7 @@ class _Landings:
 
     def _tail_meetings(self, meetings: Array) -> Array:
         core = self._core
-        grouped = np.hstack([meetings[:, :core] @ self._few, meetings[:, core:]])
+        grouped = np.hstack([(self._few @ meetings[:, :core].T).T, meetings[:, core:]])
         return np.asarray(grouped[:, None] * self._is_longer)
 
 

@@ -1,10 +1,12 @@
 """The forward equation as the driver sees it: how long a step may be, and on which grid."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
+from pokerphysics._support.errors import ConvergenceError
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume.step import CellStep
 from pokerphysics.solvers._forward.schedules import smooth_until
@@ -22,6 +24,7 @@ Method: TypeAlias = Callable[[Problem, Scales], tuple[Grid, Array]]
 
 _MAX_ATTEMPTS = 20_000
 _MAX_FIPY_ATTEMPTS = 1000  # a user's FiPy term makes a step ten times as slow
+_WINDOW, _LEAST_HEADWAY = 300, 0.02  # so many steps must change the stacks by this share
 _LONGEST = 2.4  # a step, in the time in which the rules change a mean stack by its own size
 _WIDEST = 1.0  # what its small pots may add to the spread of the stacks, in mean stacks
 _STILL = 1.03  # a step whose duels stretch the tail by less than this needs no room for it
@@ -60,6 +63,7 @@ def _kind(state: State) -> type[Step]:
 class _Stepper:
     def __init__(self, problem: Problem, state: State) -> None:
         self._problem, self._margin = problem, 1.0
+        self._turnovers = deque[float](maxlen=_WINDOW)
         self.control = _kind(state).controller(problem, state.grid)
         self.attempts = _MAX_FIPY_ATTEMPTS if problem.rules.extra_term else _MAX_ATTEMPTS
         self.remedy = (
@@ -103,6 +107,7 @@ class _Stepper:
 
     def accept(self, step: Step) -> None:
         self._margin **= _FORGETTING
+        self._check_headway(step)
         self._move_to(step.last)
 
     def first_length(self, until: float) -> float:
@@ -125,6 +130,16 @@ class _Stepper:
         if problem.first_output > state.time:
             length = min(length, max(problem.first_output - state.time, _INSTANT * ideal))
         return float(min(ideal, length))
+
+    def _check_headway(self, step: Step) -> None:
+        """Refuse early a rule so stiff that the attempts would run out, as its steps are dear."""
+        self._turnovers.append(step.length * self._strength.pace(self._state.mean_stack))
+        rules, turnovers = self._problem.rules, self._turnovers
+        if rules.unusual and len(turnovers) == _WINDOW and sum(turnovers) < _LEAST_HEADWAY:
+            raise ConvergenceError(
+                f"at deal {step.end:.6g} the steps are only {step.length:.1g} deals long; lower "
+                f"the highest rates of {' or '.join(dict.fromkeys(rules.unusual))}, or raise tol"
+            )
 
     def _move_to(self, state: State) -> None:
         self._state, self.time = state, state.time

@@ -96,6 +96,11 @@ class Scales:
 
     def too_fine(self, limit: str, remedy: str = "") -> Unresolved:
         """The error to raise when no grid within `limit` resolves these scales."""
+        if not self.strength.diffusivity:
+            return Unresolved(
+                f"with sigma=0 every tie counts, and {limit} cannot tell apart the stacks at a "
+                f"mean of {self.mean:.3g} chips; ask for earlier times, or give a sigma above 0"
+            )
         finest = min(self.layer, self.drift_layer, self.entry, self.first_spread)
         later = " ask for a later first time," if finest == self.first_spread else ""
         return Unresolved(

@@ -13,7 +13,7 @@ from pokerphysics.model.primitives import Encounter, is_the_papers, jumps, membe
 from pokerphysics.model.start import LARGEST, SMALLEST
 from pokerphysics.solvers._problem.rules import Moment, Rules
 
-_TYPICAL = np.array([1 / 8, 1 / 2, 1, 2])  # in mean stacks: where a rule is looked at
+_TYPICAL = np.array([0.3, 0.7, 1.1, 1.9])  # in mean stacks: the middles of the quarters of a field
 _SHORT = 2.0 ** np.arange(-14, 0.5, 0.5)  # and where it is looked at for a layer at zero
 _RUNGS = 4  # to a doubling of the depth; the rules are read once on each
 _SCATTER = np.modf(np.outer([0.7548776662466927, 0.5698402909980532], np.arange(4000)))[0]

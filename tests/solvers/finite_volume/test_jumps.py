@@ -113,3 +113,40 @@ def test_a_band_between_two_nodes_is_found():
     mesh = Mesh(16)
     means = mesh.means(lambda x: (x > 5.2) & (x < 5.5))
     assert (means.sum(), means @ mesh.nodes) == pytest.approx((0.3, 0.3 * 5.35), rel=5e-3)
+
+
+def smooth(x):
+    return x * np.exp(-x) + 3 * x**2 * np.exp(-2 * x)
+
+
+def value(x):
+    return x * np.exp(-x / 2)
+
+
+HARD = pp.Encounter(
+    lambda x, y: np.where(x < 1.3, 2, 1) * x / (x + y),
+    [
+        (lambda x, y: np.where(x > y, 0.6, 0.3), np.minimum),
+        (lambda x, y: np.where(x > y, 0.1, 0.4), lambda x, y: -np.minimum(x, 0.4)),
+        (0.3, lambda x, y: -0.37 * np.minimum(x, y)),
+    ],
+)
+
+
+@pytest.mark.parametrize("encounter", [pp.Duel(1).parts()[0], HARD])
+def test_the_table_converges_to_sympys_master_equation_and_its_adjoint(
+    encounter, encounter_quadrature, adjoint_quadrature
+):
+    stacks, kinks = np.array([0.5, 2.0]), (0.4, 1.3)
+    forward = encounter_quadrature(encounter, smooth, value, kinks)
+    exact = np.append(forward, adjoint_quadrature(encounter, smooth, value, stacks, kinks))
+    errors = []
+    for per_blind in (10, 20, 40):
+        mesh = Mesh.reaching(40 * per_blind, 4 * per_blind, 0, 2 / per_blind)
+        x, jumps = mesh.nodes / per_blind, table(encounter, mesh, unit=1 / per_blind)
+        counts = (smooth(x) * mesh.volumes / per_blind)[None]
+        change = jumps.forward(counts, counts / counts.sum())[0] @ value(x)
+        gains = np.interp(stacks, x, jumps.backward(value(x), counts / counts.sum())[0])
+        errors.append(np.abs(np.append(change, gains) / exact - 1).max())
+    assert errors[2] < 5e-4
+    assert np.log2(errors[0] / errors[2]) / 2 == pytest.approx(2, abs=0.2)

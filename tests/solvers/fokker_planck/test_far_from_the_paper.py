@@ -2,8 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy.special import erf
 
 import pokerphysics as pp
+from benchmarks import sweep_models
+from benchmarks.baselines import lattice
 
 BLINDS = pp.ExponentialBlinds(1, 400)
 
@@ -42,3 +45,66 @@ def test_a_large_share_of_the_chips_is_sent_to_finishing_places():
     prospects = pp.solve_backward(pp.Tournament(1000, 50, BLINDS, sigma=1.5), tol=1e-3)
     with pytest.raises(pp.InputError, match="finishing_places"):
         prospects.chance_of_top(1, np.array([0.25, 0.5]) * 50_000)
+
+
+@pytest.mark.parametrize("seed", range(len(sweep_models.KINDS)))
+def test_a_random_model_of_each_kind_against_an_independent_solver(seed):
+    tournament, deal, reference = sweep_models.case(seed)
+    assert abs(sweep_models.forward(tournament, deal, reference())) < 1
+
+
+@pytest.mark.parametrize("start", [0, 777.3, 3999])
+def test_a_change_of_one_deal_is_seen_wherever_it_falls(method, start):
+    def sigma(time, depth):
+        return 30 if start <= time < start + 1 else 1
+
+    tournament = pp.Tournament(1000, 30, lambda time: 1.0, sigma=sigma, all_in_rate=0)
+    left = pp.solve_fokker_planck(tournament, 4000, method=method).players_left
+    assert left == pytest.approx(1000 * erf(30 / np.sqrt(2 * 4899)), rel=1e-4)
+
+
+def test_thousands_of_tiny_rises_meet_the_tolerance():
+    tournament = pp.Tournament(1000, 30, lambda time: 1.0003 ** (time // 1), 10, 1, 0)
+    left = pp.solve_fokker_planck(tournament, 2000).players_left
+    spread = np.sqrt(2 * np.sum(1.0003 ** (2 * np.arange(2000))))
+    assert left == pytest.approx(1000 * erf(30 / spread), rel=1e-4)
+
+
+def test_a_rate_in_a_band_narrower_than_the_cells_against_a_plain_lattice():
+    def band(m):
+        return np.where((m > 10) & (m < 10.5), 0.5, 0)
+
+    blinds = pp.ExponentialBlinds(1, 50)
+    tournament = pp.Tournament(1000, 12, blinds, sigma=1.5, all_in_rate=0, terms=[pp.Duel(band)])
+    duel = (0, 0, lambda x, y: band(np.minimum(x, y)) / 2, lattice.duel(0, 0, 1)[3])
+    exact = lattice.extrapolated(12, 50, 1.5, [1000], [duel], [20], h=0.5, reach=80, dt=0.5)
+    left = pp.solve_fokker_planck(tournament, 20, tol=1e-3).players_left
+    assert left == pytest.approx(exact[0], rel=1e-3)
+
+
+def test_the_backward_equation_states_its_error():
+    prospects = pp.solve_backward(walk(0.3, lambda x: x / (2 + x / 3)), tol=1e-3)
+    assert abs(4000 * prospects.survival(400) / 1863.99 - 1) < 1e-3
+    assert 0 < prospects.error_estimate < 1e-3
+
+
+def test_three_players_are_sent_to_finishing_places():
+    prospects = pp.solve_backward(pp.Tournament(3, 50, BLINDS), [400, 100, 100], tol=1e-2)
+    for question in (
+        lambda: prospects.value(400, [50, 30, 20]),
+        lambda: prospects.survival(900, 400),
+        lambda: prospects.lifetime(100),
+    ):
+        with pytest.raises(pp.InputError, match="finishing_places"):
+            question()
+
+
+def test_the_backward_equation_shows_its_progress():
+    fractions = []
+    prospects = pp.solve_backward(
+        pp.Tournament(500, 50, BLINDS), tol=1e-2, progress=fractions.append
+    )
+    fractions.clear()
+    prospects.chance_of_top(50)
+    assert fractions == sorted(fractions)
+    assert (len(fractions) > 2, fractions[-1]) == (True, 1)

@@ -2,6 +2,8 @@
 
 import math
 import runpy
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -172,3 +174,69 @@ def test_the_examples_drift_keeps_the_chips_and_helps_the_leader():
     )
     assert bullied.chip_error < 1e-3
     assert bullied.leader[0] > 1.05 * fair.leader[0]
+
+
+def test_a_convection_loses_no_players_of_its_own():
+    term = fipy.CentralDifferenceConvectionTerm
+    result = pp.solve_fokker_planck(STEADY, 400, extra_term=lambda p, time: term((0.02,)), tol=1e-3)
+    assert result.losses_by_term["extra_term"] == 0
+    assert result.losses_by_term["small pots"] == pytest.approx(1000 - result.players_left)
+
+
+def test_a_residual_term_is_the_source_that_fipy_makes_of_it():
+    def quitting(density, time):
+        width = density.mesh.dx  # FiPy takes a residual over a whole cell for a source
+        return fipy.ResidualTerm(fipy.ImplicitSourceTerm(-1e-3 / width, var=density))
+
+    result = pp.solve_fokker_planck(STEADY, 100, extra_term=quitting, tol=1e-2)
+    assert result.players_left == pytest.approx(1000 * erf(2**0.5) * math.exp(-0.1), rel=1e-3)
+
+
+def test_a_term_that_acts_for_one_deal_is_seen():
+    def exodus(density, time):
+        return -0.2 * (613.4 <= time < 614.4) * density.value
+
+    result = pp.solve_fokker_planck(replace(STEADY, stack=100), 1000, extra_term=exodus, tol=1e-3)
+    exact = 1000 * erf(100 / math.sqrt(2000)) * math.exp(-0.2)
+    assert result.players_left == pytest.approx(exact, rel=1e-3)
+
+
+def test_the_first_solves_may_come_from_several_threads():
+    program = """
+import sys, warnings
+from concurrent.futures import ThreadPoolExecutor
+import pokerphysics as pp
+t, before = pp.Tournament(100, 20, pp.LevelBlinds([1], 1), all_in_rate=0), list(sys.argv)
+def solve(rate):
+    term = lambda density, time: -rate * density
+    return pp.solve_fokker_planck(t, 10, extra_term=term, tol=1e-2).players_left[0]
+with ThreadPoolExecutor(3) as pool:
+    together = list(pool.map(solve, [0.01, 0.02, 0.03]))
+assert together == list(map(solve, [0.01, 0.02, 0.03]))
+assert type(sys.argv) is list and sys.argv == before
+warnings.warn("the host's own")
+"""
+    command = [sys.executable, "-c", program, "--cache-dir=x"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "the host's own" in done.stderr) == (0, True), done.stderr
+
+
+def test_fipys_coupled_equations_take_groups_and_any_encounter():
+    raid = pp.Encounter(0.02, [(0.7, lambda x, y: y / 2), (0.3, lambda x, y: -x)], who="a")
+    groups = [pp.Group("a", 0.3, 0.6), pp.Group("b", 0.7)]
+    terms = [raid, pp.Rebuy(0.5, 100, who="b"), pp.Drift(0.1, who="b")]
+    tournament = replace(STEADY, all_in_rate=0.02, terms=terms, groups=groups)
+
+    def left(steps):
+        model = pp.solvers.fipy_model(tournament, 1200, 600)
+        for _ in range(steps):
+            for group in model.groups.values():
+                group.density.updateOld()
+            model.equation.solve(dt=40 / steps, solver=model.solver)
+        return np.array([model.groups["a"].players_left, model.players_left])
+
+    exact = pp.solve_fokker_planck(tournament, 40, tol=1e-3)
+    expected = [exact.groups["a"].players_left[0], exact.players_left[0]]
+    assert 2 * left(16) - left(8) == pytest.approx(expected, rel=2e-3)
+    with pytest.raises(pp.InputError, match="sigma above 0"):
+        pp.solvers.fipy_model(replace(tournament, sigma=0))
