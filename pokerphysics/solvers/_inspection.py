@@ -19,6 +19,7 @@ from pokerphysics.solvers._finite_volume.convolution import all_in_kernel as all
 from pokerphysics.solvers._finite_volume.equation import Equation
 from pokerphysics.solvers._finite_volume.grid import CellGrid
 from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._finite_volume.sines import SineGrid
 from pokerphysics.solvers._forward import accuracy, stepper
 from pokerphysics.solvers._forward.evolution import Evolution, evolution
 from pokerphysics.solvers._forward.trajectory import output
@@ -142,7 +143,7 @@ class FixedMesh:
         """The same field with the steps that a solve gives the paper's terms: Radau's, on sines."""
         grid = self.state.grid
         assert isinstance(grid, CellGrid)
-        sines = finite_volume.SineGrid(self.problem, grid.layers[0])
+        sines = SineGrid(self.problem, grid.layers[0])
         modes = sines.to_modes(grid.to_counts(self.state.modes))
         return replace(self, state=replace(self.state, grid=sines, modes=modes))
 
