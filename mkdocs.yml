@@ -8,6 +8,7 @@ theme:
 
 nav:
   - index.md
+  - tutorial.md
   - gallery.md
   - Tournaments:
       - model.md
