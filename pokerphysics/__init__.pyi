@@ -11,6 +11,7 @@ from . import terms as terms
 from . import validation as validation
 from ._support.errors import ConvergenceError as ConvergenceError
 from ._support.errors import InputError as InputError
+from ._support.stored import restore as restore
 from .events import design as design
 from .events import fit_stacks as fit_stacks
 from .events import forecast as forecast

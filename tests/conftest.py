@@ -1,5 +1,8 @@
+import importlib
 import json
 import os
+import pickle
+import pickletools
 from dataclasses import dataclass
 
 # The tests run in parallel and their matrices are small, so threads in BLAS only contend.
@@ -43,3 +46,24 @@ class Cli:
 @pytest.fixture
 def cli(capsys):
     return Cli(capsys)
+
+
+@pytest.fixture
+def repickled():
+    """Copies a result through a pickle, which may name nothing private."""
+
+    def copy(result):
+        data = pickle.dumps(result, protocol=3)  # the last in which an opcode holds the whole name
+        allowed = ("pokerphysics restore", "numpy", "fractions Fraction")
+        if type(result).__name__ == "Derivation":
+            allowed += ("sympy", "functools partial", "builtins ")
+        for opcode, argument, _ in pickletools.genops(data):
+            if opcode.name == "GLOBAL":
+                assert argument.startswith(allowed), argument
+            elif isinstance(argument, str) and argument.startswith("pokerphysics."):
+                package, _, kind = argument.rpartition(".")
+                assert "._" not in argument
+                assert kind in importlib.import_module(package).__all__
+        return pickle.loads(data)
+
+    return copy

@@ -42,6 +42,7 @@ MAKERS = {
     "Equilibrium": lambda: pp.solve_equilibrium(
         pp.Tournament(20, 9, PLAIN.blinds, terms=[pp.ShoveOrFold(0.1)]), [1]
     ),
+    "Played": lambda: result("Equilibrium").played.terms[0],
     "ScalingLaw": pp.solve_scaling,
     "GroupShare": lambda: solvers.GroupShare(0.25, 0.3),
     "FixedPointSolution": lambda: solvers.iterate_scaling(points=1000, tol=1e-3),
@@ -96,8 +97,8 @@ def having(method):
 
 
 @pytest.mark.parametrize("name", CLASSES)
-def test_every_result_pickles_and_prints_briefly(name):
-    copy = pickle.loads(pickle.dumps(result(name)))
+def test_every_result_pickles_and_prints_briefly(name, repickled):
+    copy = repickled(result(name))
     assert type(copy) is CLASSES[name]
     assert repr(copy) == repr(result(name))
     assert len(repr(copy)) <= 300
@@ -173,6 +174,12 @@ def test_the_backward_equation_s_values_are_drawn_against_the_stack():
         plots.stack_values(solved)
     with pytest.raises(pp.InputError, match="its own payouts"):
         plots.stack_values(result("FinishingPlaces"), PAYOUTS)
+
+
+def test_a_stored_equilibrium_plays_as_it_did(repickled):
+    solved = result("Equilibrium")
+    copy = repickled(solved)
+    assert (copy.value(9, 0), copy.push(9, 9, 1)) == (solved.value(9, 0), solved.push(9, 9, 1))
 
 
 def test_an_estimate_prints_its_numbers():

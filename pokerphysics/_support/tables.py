@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pokerphysics._support.stored import Stored
+
 if TYPE_CHECKING:
     import pandas as pd
     import xarray as xr
@@ -104,7 +106,7 @@ class ResultTable:
         )
 
 
-class Tabular:
+class Tabular(Stored):
     """A result with rows."""
 
     def _table(self) -> ResultTable:

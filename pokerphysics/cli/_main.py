@@ -31,6 +31,7 @@ COMMANDS = {
     "equity": "holdem",
     "board": "holdem",
     "odds": "holdem",
+    "upgrade": "files",
 }
 
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 from pokerphysics._support.types import Array
 from pokerphysics.events._structure import Structure
 
@@ -16,7 +17,7 @@ TIME_SCALES: tuple[TimeScale, ...] = get_args(TimeScale)
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class Observations:
+class Observations(Stored):
     """Counts of the players left, in order of time. The arrays are read-only.
 
     Parameters

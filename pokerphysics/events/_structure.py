@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 from pokerphysics._support.types import Array
 
 MAX_LEVELS = 1000
@@ -15,7 +16,7 @@ _MAX_CHIPS = 20
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class Structure:
+class Structure(Stored):
     """The playing levels of a tournament, and the breaks between them.
 
     *Minutes of play* leave the breaks out; *clock minutes* count them. Both start at the first

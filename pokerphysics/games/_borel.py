@@ -5,10 +5,11 @@ from fractions import Fraction
 
 from pokerphysics import formulas
 from pokerphysics._support.rational import Number, rational
+from pokerphysics._support.stored import Stored
 
 
 @dataclass(frozen=True)
-class BorelSolution:
+class BorelSolution(Stored):
     """The equilibrium of Borel's game.
 
     Attributes

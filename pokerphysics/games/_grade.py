@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Generic, TypeVar
 
+from pokerphysics._support.stored import Stored
+
 _Chips = TypeVar("_Chips", Fraction, float)
 _Bets = TypeVar("_Bets")
 _Calls = TypeVar("_Calls")
 
 
 @dataclass(frozen=True)
-class Grade(Generic[_Chips, _Bets, _Calls]):
+class Grade(Stored, Generic[_Chips, _Bets, _Calls]):
     """A betting and a calling strategy, played against each other and against their best counters.
 
     Attributes

@@ -6,10 +6,11 @@ from fractions import Fraction
 
 from pokerphysics import formulas
 from pokerphysics._support.rational import Number, probability, rational
+from pokerphysics._support.stored import Stored
 
 
 @dataclass(frozen=True)
-class NewmanSolution:
+class NewmanSolution(Stored):
     """The equilibrium of Newman's game. Bets are in antes.
 
     Each size is bet by one strong hand and by one bluff, so the size does not tell them apart.

@@ -7,12 +7,13 @@ import numpy as np
 
 from pokerphysics import formulas
 from pokerphysics._support.rational import SMALLEST, Number, pot_and_bet, probability
+from pokerphysics._support.stored import Stored
 from pokerphysics.games._check_or_bet import CheckOrBet
 from pokerphysics.games._showdown import Hands
 
 
 @dataclass(frozen=True)
-class PolarisedSolution:
+class PolarisedSolution(Stored):
     """The equilibrium of the polarised game. The nuts always bet.
 
     Attributes

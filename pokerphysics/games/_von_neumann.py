@@ -6,12 +6,13 @@ from fractions import Fraction
 from pokerphysics import formulas
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.rational import Number, probability, rational
+from pokerphysics._support.stored import Stored
 from pokerphysics.games._grade import Grade
 from pokerphysics.games._piecewise import Gain
 
 
 @dataclass(frozen=True)
-class VonNeumannSolution:
+class VonNeumannSolution(Stored):
     """The equilibrium of von Neumann's game.
 
     Attributes

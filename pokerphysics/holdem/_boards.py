@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerphysics._support.stored import Stored
 from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.holdem._cards import (
@@ -43,7 +44,7 @@ _CAPPED_ABOVE = 0.01  # the share of all holdings that beat a range's best
 
 
 @dataclass(frozen=True)
-class Texture:
+class Texture(Stored):
     """How well a flop connects with the hands that people play.
 
     Attributes
@@ -60,7 +61,7 @@ class Texture:
 
 
 @dataclass(frozen=True)
-class HandTier:
+class HandTier(Stored):
     """How strong a hand is on a board.
 
     Attributes

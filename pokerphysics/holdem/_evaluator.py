@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 from pokerphysics.holdem._cards import SUIT_BITS, Cards, Integers, mask_of, read_cards
 
 CATEGORIES = (
@@ -47,7 +48,7 @@ class Tables(NamedTuple):
 
 
 @dataclass(frozen=True, order=True)
-class HandValue:
+class HandValue(Stored):
     """The best five of some cards. A greater value wins the showdown.
 
     Attributes

@@ -10,6 +10,7 @@ from fractions import Fraction
 from pokerphysics import formulas
 from pokerphysics._support.checks import choice, integer
 from pokerphysics._support.rational import Number, positive, pot_and_bet, probability
+from pokerphysics._support.stored import Stored
 
 # The greatest stack-to-pot ratio at which a hand is worth the whole stack: rules of thumb.
 _COMMITMENT = {
@@ -19,7 +20,7 @@ _COMMITMENT = {
 
 
 @dataclass(frozen=True)
-class BetOdds:
+class BetOdds(Stored):
     """What a bet B into a pot P asks of each player.
 
     Attributes
@@ -44,7 +45,7 @@ class BetOdds:
 
 
 @dataclass(frozen=True)
-class DrawOdds:
+class DrawOdds(Stored):
     """The chance that one of some outs comes.
 
     Attributes
@@ -66,7 +67,7 @@ class DrawOdds:
 
 
 @dataclass(frozen=True)
-class Commitment:
+class Commitment(Stored):
     """Whether one pair is worth the whole stack on the flop, by a rule of thumb.
 
     Attributes

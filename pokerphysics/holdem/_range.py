@@ -7,6 +7,7 @@ import numpy as np
 
 from pokerphysics._support.checks import choice, number, shown
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Plain, Stored
 from pokerphysics._support.types import Array
 from pokerphysics.holdem import _evaluator
 from pokerphysics.holdem._cards import (
@@ -29,7 +30,7 @@ from pokerphysics.holdem._format import notation
 from pokerphysics.holdem._parse import DIALECTS, parse
 
 
-class Range:
+class Range(Stored):
     """An immutable set of two-card combos, each with a weight above 0 and at most 1.
 
     ``len`` counts the combos whatever their weights, and iteration gives their names. ``a | b``
@@ -58,6 +59,9 @@ class Range:
         if not isinstance(text, str):
             raise InputError(f"a range must be text, such as 'QQ+,AKs'; got {shown(text)}")
         self._weights = parse(text, choice("dialect", dialect, DIALECTS))
+
+    def _plain(self) -> Plain:
+        return {"_weights": self._weights}
 
     @staticmethod
     def from_weights(weights: Mapping[str, float]) -> "Range":

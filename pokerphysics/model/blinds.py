@@ -11,12 +11,13 @@ import numpy as np
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 
 SHORTEST, LONGEST = 1e-100, 1e100  # the times whose squares stay within floating point
 
 
 @dataclass(frozen=True)
-class ExponentialBlinds:
+class ExponentialBlinds(Stored):
     """The blind b(t) = first · exp(t / growth_time).
 
     Parameters
@@ -44,7 +45,7 @@ class ExponentialBlinds:
 
 
 @dataclass(frozen=True, init=False)
-class LevelBlinds:
+class LevelBlinds(Stored):
     """A blind that jumps from level to level, and stays at the last level once it is reached.
 
     Parameters

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 
 _MAX_GROUPS = 32
 _ROUNDING = 1e-9  # by which the shares may miss 1
 
 
 @dataclass(frozen=True)
-class Group:
+class Group(Stored):
     """A part of the field, which has its own distribution of stacks.
 
     Parameters

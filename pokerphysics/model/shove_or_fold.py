@@ -12,7 +12,7 @@ from pokerphysics import formulas
 from pokerphysics._support import checks
 from pokerphysics._support.types import Array
 from pokerphysics.model.primitives import Encounter, OfPair, OfShorter, Stake
-from pokerphysics.model.term import Term, Who, group_names, reduced
+from pokerphysics.model.term import Term, Who, group_names
 
 _NEARLY_SURE = 1 - 1e-12  # where a bluff and a call both need certainty, the thresholds are 0/0
 
@@ -128,18 +128,3 @@ class ForPrizes:
     def chances(self, x: Array, y: Array, time: float, blind: float) -> Array:
         """That of each outcome, along a new first axis."""
         return np.array(formulas.shove_or_fold_chances(*self.thresholds(x, y, time, blind)))
-
-
-@dataclass(frozen=True)
-class Played(Term):
-    """Any `term`, with each `Hand` in it played for these `values`."""
-
-    term: Term
-    values: Utility = field(repr=False)
-
-    def parts(self) -> Sequence[Term]:
-        """The term's primitives."""
-        return [
-            part._with(_play=ForPrizes(part.ante, self.values)) if isinstance(part, Hand) else part
-            for part in reduced(self.term)
-        ]

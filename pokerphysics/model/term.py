@@ -7,6 +7,7 @@ from typing import ClassVar, Self, TypeAlias
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 
 Who: TypeAlias = str | Sequence[str] | None
 
@@ -15,7 +16,7 @@ _MAX_PARTS = 100
 
 
 @dataclass(frozen=True)
-class Term:
+class Term(Stored):
     """A rule that moves chips or players. A tournament's equation is the sum of its terms.
 
     For a kind of your own, subclass it and define `parts`.

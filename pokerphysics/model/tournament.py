@@ -11,6 +11,7 @@ import numpy as np
 from pokerphysics import formulas
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 from pokerphysics.model import betting
 from pokerphysics.model.blinds import SHORTEST, ExponentialBlinds, LevelBlinds
 from pokerphysics.model.groups import EVERYONE, Group, checked_groups, group_named
@@ -27,7 +28,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Tournament:
+class Tournament(Stored):
     """A tournament: the model of Sire (2007), and any terms added to it.
 
     Parameters

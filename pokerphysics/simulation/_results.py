@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.model.tournament import Tournament
@@ -26,7 +27,7 @@ def frozen(values: _AnyArray) -> _AnyArray:
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate(Generic[_Value]):
+class Estimate(Stored, Generic[_Value]):
     """A number, or an array of them, with its standard error.
 
     Errors come from the scatter between whole tournaments, so they allow for every correlation

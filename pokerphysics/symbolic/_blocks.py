@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from sympy import Expr, Symbol
+
+from pokerphysics._support.stored import Plain, Stored
 
 MARKUP = re.compile(r"(\\[\\$`\[<]|\$[^$]+\$|`[^`]+`|\[\[[^\]]+\]\])")
 """What is not plain text in `Prose`. A backslash makes the sign after it plain."""
@@ -44,7 +46,7 @@ class Display:
 
 
 @dataclass(frozen=True)
-class Correction:
+class Correction(Stored):
     """A statement in a source, beside the form that the derivation gives.
 
     Attributes
@@ -118,3 +120,27 @@ class Formula:
 
 
 Block: TypeAlias = Prose | Heading | Display | Correction | Figure
+_KINDS = {kind.__name__: kind for kind in (Prose, Heading, Display, Correction, Figure, Formula)}
+
+
+def as_plain(part: Block | Formula) -> tuple[str, Plain]:
+    """Its kind and its fields, for a pickle. A figure is stored as its points."""
+    plain = dict(vars(part))
+    if isinstance(part, Figure):
+        plain["panels"] = [
+            (tuple(x), tuple(y), list(map(tuple, curves)), labels)
+            for x, y, curves, labels in part.panels()
+        ]
+    return type(part).__name__, plain
+
+
+def from_plain(stored: tuple[str, Plain]) -> Any:
+    """The part that `as_plain` took."""
+    kind, plain = stored
+    if kind == "Figure":
+        left, right = (
+            Panel(Axis(*x), Axis(*y), [Curve(*curve) for curve in curves], labels)
+            for x, y, curves, labels in plain["panels"]
+        )
+        return Figure(plain["caption"], lambda: (left, right))
+    return _KINDS[kind](**plain)

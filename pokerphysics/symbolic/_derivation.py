@@ -12,18 +12,20 @@ from sympy import Expr, Symbol
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
-from pokerphysics.symbolic._blocks import Block, Correction, Formula
+from pokerphysics._support.stored import Plain, Stored
+from pokerphysics.symbolic._blocks import Block, Correction, Formula, as_plain, from_plain
 from pokerphysics.symbolic._contents import CONTENTS, select
 from pokerphysics.symbolic._worksheet import Worksheet, one_line
 from pokerphysics.symbolic._writers.document import Section
 from pokerphysics.symbolic._writers.markdown import Markdown
 
+_PARTS = ("_blocks", "_formulas")
 ONE_AT_A_TIME = threading.RLock()
 """Held while SymPy works for the library: it sets mpmath's precision, which all threads share."""
 
 
 @dataclass(frozen=True, eq=False)
-class Derivation:
+class Derivation(Stored):
     """A derivation whose every step has been checked. Jupyter shows it with its equations.
 
     Attributes
@@ -59,9 +61,14 @@ class Derivation:
         found = {s.name: s for e in (*self.results.values(), *forms) for s in e.atoms(Symbol)}
         return dict(sorted(found.items()))
 
-    def __reduce__(self) -> tuple[type["Derivation"], tuple[object, ...]]:
-        """A read-only mapping can be neither pickled nor copied."""
-        return Derivation, tuple({**vars(self), "results": dict(self.results)}.values())
+    def _plain(self) -> Plain:
+        parts = {name: list(map(as_plain, getattr(self, name))) for name in _PARTS}
+        return super()._plain() | parts | {"results": dict(self.results)}
+
+    @classmethod
+    def _attributes(cls, plain: Plain) -> Plain:
+        parts = {name: tuple(map(from_plain, plain[name])) for name in _PARTS}
+        return plain | parts | {"results": MappingProxyType(plain["results"])}
 
     def _repr_markdown_(self) -> str:
         return Markdown({self.name: Section(self.title, self._blocks)}).fragment()

@@ -11,6 +11,7 @@ from scipy import special
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.stored import Plain, Stored
 from pokerphysics._support.types import Array
 from pokerphysics.simulation import Estimate, Simulation
 
@@ -28,7 +29,7 @@ class Skip(Exception):
 
 
 @dataclass(frozen=True)
-class Measured:
+class Measured(Stored):
     """Our value or values, with a standard error from `samples` independent tournaments if any."""
 
     value: ArrayLike
@@ -56,7 +57,7 @@ class Measured:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Claim:
+class Claim(Stored):
     """A statement that a number can settle.
 
     Attributes
@@ -92,6 +93,13 @@ class Claim:
     found: float | Sequence[float] | None = None
     _measure: Callable[[Any], Measured | ArrayLike] = field(repr=False, compare=False)
 
+    def _plain(self) -> Plain:
+        return super()._plain() | ({"_measure": None} if self._measure is _unmeasured else {})
+
+    @classmethod
+    def _attributes(cls, plain: Plain) -> Plain:
+        return plain | {"_measure": plain["_measure"] or _unmeasured}
+
     @property
     def expected(self) -> float | Sequence[float]:
         """The value that ours must match."""
@@ -99,7 +107,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Stored):
     """The verdict on a claim, with our values and the difference allowed for each."""
 
     claim: Claim

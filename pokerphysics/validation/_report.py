@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pokerphysics._support.files import check_writable, checked_path, write_atomically
+from pokerphysics._support.stored import Plain
 from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import FilePath
 from pokerphysics.validation import _templates
@@ -43,6 +44,13 @@ class Report(Tabular):
     def __repr__(self) -> str:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items() if count)
         return f"<Report {'passed' if self.passed else 'FAILED'} ({self.mode}): {counts}>"
+
+    def _plain(self) -> Plain:
+        return super()._plain() | {"_figures": list(map(vars, self._figures))}
+
+    @classmethod
+    def _attributes(cls, plain: Plain) -> Plain:
+        return plain | {"_figures": tuple(Figure(**each) for each in plain["_figures"])}
 
     @property
     def counts(self) -> dict[Verdict, int]:

@@ -1,18 +1,25 @@
 """An event from start to finish: the equation while the field is large, and then the play-out."""
 
+from dataclasses import fields
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy.special import ndtri
 
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Plain
 from pokerphysics._support.types import Array
 from pokerphysics.events._forecast.endgame import WORK, Endgame
 from pokerphysics.events._forecast.event import Event
 from pokerphysics.events._forecast.large_field import ENDGAME_PLAYERS, NEVER_ENDS, LargeField
+from pokerphysics.events._forecast.purchases import Purchases
 
 COVERAGE = 0.9
 SCORE = float(ndtri((1 + COVERAGE) / 2))
+_TABLES = ("minutes", "handover", "_times", "_counts", "_stacks")  # of a large field
+
+_Made = TypeVar("_Made")
 
 
 class Course:
@@ -25,6 +32,25 @@ class Course:
         self._endgame = Endgame(event, self._large, work)
         if self.finish > event.ends[-1]:
             raise InputError(NEVER_ENDS)
+
+    def plain(self) -> Plain:
+        """The event, and the tables that the equation and the play-out left, for a pickle."""
+        event, large = self.event, self._large
+        return {
+            "event": {each.name: getattr(event, each.name) for each in fields(event)},
+            "purchases": vars(event.purchases),
+            "large": large and {name: getattr(large, name) for name in _TABLES},
+            "endgame": vars(self._endgame),
+        }
+
+    @classmethod
+    def from_plain(cls, plain: Plain) -> "Course":
+        """The course that `plain` gave. Nothing is solved again."""
+        event = Event(**plain["event"])
+        vars(event)["purchases"] = Purchases(**plain["purchases"])
+        large = plain["large"] and _made_of(LargeField, event=event, **plain["large"])
+        endgame = _made_of(Endgame, **plain["endgame"])
+        return _made_of(cls, event=event, _large=large, _endgame=endgame)
 
     @cached_property
     def finish(self) -> float:
@@ -57,3 +83,9 @@ class Course:
         if self._large is not None and early.any():
             stacks[:, early] = self._large.stacks(ends[early])
         return np.vstack([mean, np.where(players == 1, mean, np.minimum(stacks, chips))])
+
+
+def _made_of(kind: type[_Made], **attributes: object) -> _Made:
+    made = object.__new__(kind)
+    vars(made).update(attributes)
+    return made

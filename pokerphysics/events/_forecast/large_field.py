@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -104,8 +105,7 @@ class LargeField:
         end = max(self._field.end(), event.start + 1e-9)
         playing = self.minutes < end
         self._times = np.append(self.minutes[playing], end)
-        counts = np.append(self._field.players_left[playing], 1.0)
-        self._log_players = PchipInterpolator(self._cumulative_hazard(self._times), np.log(counts))
+        self._counts = np.append(self._field.players_left[playing], 1.0)
         few = int(np.argmax(self._excess_players(self._times) <= 0))
         self.handover = (
             _crossing(self._excess_players, self._times, few - 1) if few else event.start
@@ -133,8 +133,7 @@ class LargeField:
 
     def stacks(self, ends: Array) -> Array:
         """The short, median and largest stacks at the ends of levels, shape (3, ends)."""
-        table = np.column_stack([self._field.quantile([SHORT, 0.5]), self._field.leader()])
-        return table[np.searchsorted(self.minutes, ends)].T
+        return self._stacks[np.searchsorted(self.minutes, ends)].T
 
     def last_stacks(self) -> Callable[[int], Array]:
         """The stacks of any number of players at the handover, which hold all the chips."""
@@ -147,6 +146,14 @@ class LargeField:
             return np.asarray(ratios * chips / ratios.sum())
 
         return stacks
+
+    @cached_property
+    def _log_players(self) -> PchipInterpolator:
+        return PchipInterpolator(self._cumulative_hazard(self._times), np.log(self._counts))
+
+    @cached_property
+    def _stacks(self) -> Array:
+        return np.column_stack([self._field.quantile([SHORT, 0.5]), self._field.leader()])
 
     def _excess_players(self, minutes: Array) -> Array:
         """Above 0 while the field is too large to play out, and has not come down to one player."""

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 from pokerphysics._support.types import Array
 from pokerphysics.events._forecast.endgame import paces, scores
 from pokerphysics.events._forecast.event import Event, solver_errors
@@ -28,7 +29,7 @@ _Answers: TypeAlias = tuple[Array, float, float, float | None]
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Outlook(Stored):
     """The prospects of a player of average skill who buys no more chips.
 
     Attributes

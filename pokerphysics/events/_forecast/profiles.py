@@ -7,12 +7,13 @@ from importlib import resources
 from typing import Self
 
 from pokerphysics._support import checks
+from pokerphysics._support.stored import Stored
 
 HOME_FIELD = 40  # up to so many people, an event is taken for a home game
 
 
 @dataclass(frozen=True)
-class Profile:
+class Profile(Stored):
     """The way in which a field plays, for `forecast`.
 
     Parameters

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Plain, Stored
 from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.events._forecast.course import SCORE, Course
@@ -26,7 +27,7 @@ _UNITS = {
 
 
 @dataclass(frozen=True)
-class Milestone:
+class Milestone(Stored):
     """The moment at which the field is down to `players`.
 
     Attributes
@@ -146,6 +147,13 @@ class Forecast(Tabular):
             f"Forecast({players:,.0f} players, finish in level {self.finish.level} after "
             f"{self.finish.clock_minutes:,.0f} minutes, by the {self.profile.name} profile)"
         )
+
+    def _plain(self) -> Plain:
+        return super()._plain() | {"_course": self._course.plain()}
+
+    @classmethod
+    def _attributes(cls, plain: Plain) -> Plain:
+        return plain | {"_course": Course.from_plain(plain["_course"])}
 
     @cached_property
     def levels(self) -> Levels:

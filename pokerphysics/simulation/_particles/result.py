@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerphysics._support.stored import Stored
 from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.model.tournament import Tournament
@@ -18,7 +19,7 @@ _GROUP_UNITS = {"players_left": "players", "chip_share": "", "mean_stack": "chip
 
 
 @dataclass(frozen=True, eq=False)
-class ParticleGroup:
+class ParticleGroup(Stored):
     """One group of a `ParticleSimulation`, at each of its times.
 
     Attributes

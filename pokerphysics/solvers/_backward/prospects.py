@@ -11,6 +11,7 @@ from scipy.interpolate import CubicSpline
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
+from pokerphysics._support.stored import Plain, Stored
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.model.groups import Group, group_named
 from pokerphysics.model.start import Stacks
@@ -18,6 +19,7 @@ from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._backward.equation import Opponents, Player
 from pokerphysics.solvers._backward.places import WORST, Places, thinned
 from pokerphysics.solvers._forward import accuracy
+from pokerphysics.solvers._forward.inputs import Inputs
 from pokerphysics.solvers._forward.solve import rising
 from pokerphysics.solvers._forward.trajectory import Trajectory
 from pokerphysics.solvers._problem import ties
@@ -30,7 +32,7 @@ _CHECKED = (0.5, 0.1, 0.0)  # the shares of the field whose places `error_estima
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Prospects:
+class Prospects(Stored):
     """One player's future from the start, for any stack, as returned by `solve_backward`.
 
     In every method `stack` is in chips: a number or an array, or None for the tournament's starting
@@ -43,37 +45,36 @@ class Prospects:
         As they were given.
     win_chance
         The player's own, or None for a player who is drawn from groups that differ in it.
+    tol
+        The tolerance to which the field was solved.
+    finish
+        The deal at which one player is left.
     """
 
     tournament: Tournament
     win_chance: float | None
     start: float
     who: str | None
-    _course: Trajectory
+    tol: float
+    finish: float
+    _field_size: float
+    _inputs: Inputs
     _players: list[tuple[Group, float]]
     _rebuys: bool
     _is_strict: bool
     _progress: Progress | None = None
     _outlooks: dict[object, CubicSpline] = field(default_factory=dict)
 
-    def __getstate__(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {
-            "_progress": None
-        }
+    def _plain(self) -> Plain:
+        plain = {k: v for k, v in super()._plain().items() if k not in ("_progress", "_outlooks")}
+        return plain | {"_inputs": self._inputs.plain}
+
+    @classmethod
+    def _attributes(cls, plain: Plain) -> Plain:
+        return plain | {"_inputs": Inputs(plain["_inputs"], _MOST_NODES), "_outlooks": {}}
 
     def __repr__(self) -> str:
-        players = self._places.field.counts.sum()
-        return f"<Prospects among {players:,.0f} players at deal {self.start:g}>"
-
-    @property
-    def tol(self) -> float:
-        """The tolerance to which the field was solved."""
-        return self._course.problem.tolerance
-
-    @property
-    def finish(self) -> float:
-        """The deal at which one player is left."""
-        return self._course.last.time
+        return f"<Prospects among {self._field_size:,.0f} players at deal {self.start:g}>"
 
     @cached_property
     def error_estimate(self) -> float:
@@ -99,7 +100,7 @@ class Prospects:
         times = checks.array("time", time)
         if (times < self.start).any():
             raise InputError(f"time must be at least {self.start:g}; got {checks.shown(time)}")
-        return self._chances("time", np.minimum(times, self.finish), stack)
+        return self._chances("time", np.minimum(times, self._course.last.time), stack)
 
     def chance_of_top(self, places: ArrayLike, stack: ArrayLike | None = None) -> Array:
         """The chance of being in when `places` players are left, counting those yet to enter.
@@ -126,11 +127,11 @@ class Prospects:
 
     def lifetime(self, stack: ArrayLike | None = None) -> Array:
         """The number of deals for which the stack can expect to last, up to the finish."""
-        stacks = self._stacks(stack)
-        times = np.linspace(self.start, self.finish, 9)
+        stacks, finish = self._stacks(stack), self._course.last.time
+        times = np.linspace(self.start, finish, 9)
         self._check_lasting(((times[:-1] + times[1:]) / 2).tolist(), stacks)
-        deals = self._expected({self.finish: 0.0}, stacks, wage=1.0)
-        return np.clip(deals, 0, self.finish - self.start)[()]
+        deals = self._expected({finish: 0.0}, stacks, wage=1.0)
+        return np.clip(deals, 0, finish - self.start)[()]
 
     def _span(self, means: float, payouts: ArrayLike | None) -> tuple[Array, float]:
         """Stacks that have a value, up to so many mean ones or the longest, and all the chips."""
@@ -225,6 +226,10 @@ class Prospects:
         scale = np.maximum(np.abs(ours(stacks)), counts @ np.abs(ours(field.stacks)) / counts.sum())
         return float(np.max(np.abs(ours(stacks) - theirs(stacks)) / scale))
 
+    @property
+    def _course(self) -> Trajectory:
+        return self._inputs.trajectory
+
     @cached_property
     def _places(self) -> Places:
         return Places(self._course, self.start)
@@ -317,6 +322,8 @@ def solve_backward(
         raise InputError(f"one player is left at deal {course.last.time:.6g}; start before that")
     shares = course.outputs[0].players if who is None else np.ones(1)
     players = list(zip(groups, (shares / shares.sum()).tolist(), strict=True))
+    solved = course.problem.tolerance, course.last.time, float(course.outputs[0].players.sum())
+    inputs = Inputs.of(course, "fipy")
     return Prospects(
-        tournament, win_chance, start, who, course, players, rebuys, is_strict, progress
+        tournament, win_chance, start, who, *solved, inputs, players, rebuys, is_strict, progress
     )

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Plain, Stored
 from pokerphysics._support.types import Array
 from pokerphysics.model.shove_or_fold import ForPrizes, Hand
 from pokerphysics.model.tournament import Tournament, primitives
@@ -23,7 +24,7 @@ _WORST = 0.02  # the relative error from the size of the field at which a stack 
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Equilibrium:
+class Equilibrium(Stored):
     """Optimal play for prizes in a large field, as returned by `solve_equilibrium`.
 
     The methods take stacks in chips and times in deals, as numbers or as arrays that broadcast
@@ -50,6 +51,13 @@ class Equilibrium:
     exploitability: float
     rounds: int
     _values: Values
+
+    def _plain(self) -> Plain:
+        return super()._plain() | {"_values": self._values.plain()}
+
+    @classmethod
+    def _attributes(cls, plain: Plain) -> Plain:
+        return plain | {"_values": Values(**plain["_values"])}
 
     def __repr__(self) -> str:
         return (

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array, Progress
-from pokerphysics.model.shove_or_fold import Hand, Played
+from pokerphysics.model.shove_or_fold import Hand
 from pokerphysics.model.start import checked_start
 from pokerphysics.model.term import reduced
 from pokerphysics.model.tournament import Tournament
@@ -17,6 +17,7 @@ from pokerphysics.solvers._backward.places import Places
 from pokerphysics.solvers._equilibrium.backward import Backward
 from pokerphysics.solvers._equilibrium.ladder import Ladder
 from pokerphysics.solvers._equilibrium.mixing import Mixer
+from pokerphysics.solvers._equilibrium.played import Played
 from pokerphysics.solvers._equilibrium.result import Equilibrium
 from pokerphysics.solvers._equilibrium.values import FOR_CHIPS, Values
 from pokerphysics.solvers._forward import accuracy

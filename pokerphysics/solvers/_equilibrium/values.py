@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.interpolate import CubicSpline, PPoly
 
+from pokerphysics._support.stored import Plain
 from pokerphysics._support.types import Array
 
 TIE_BREAK = 1e-4
@@ -31,7 +32,8 @@ class Values:
     breaks: tuple[float, ...]
     per_chip: float
 
-    def __getstate__(self) -> dict[str, object]:
+    def plain(self) -> Plain:
+        """The fields, for a pickle."""
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     def at(self, time: float) -> Callable[[Array], Array]:

@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Plain, Stored
 from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.model.start import Start
 from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._forward import accuracy
+from pokerphysics.solvers._forward.inputs import Inputs
 from pokerphysics.solvers._forward.profile import Profile, Profiles, sampled
 from pokerphysics.solvers._forward.trajectory import Trajectory
 
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 _RATIOS = np.arange(201) / 20  # the edges of a simulation's bins, so that the two line up
 
 
-class _Stacks:
+class _Stacks(Stored):
     """The distribution of some players' stacks at each time."""
 
     players_left: Array
@@ -37,6 +39,13 @@ class _Stacks:
             for each in value.values() if isinstance(value, dict) else [value]:
                 if isinstance(each, np.ndarray):
                     each.flags.writeable = False
+
+    def _plain(self) -> Plain:
+        return super()._plain() | {"_profiles": self._profiles.plain(self._group)}
+
+    @classmethod
+    def _attributes(cls, plain: Plain) -> Plain:
+        return plain | {"_profiles": Profiles.from_plain(plain["_profiles"], plain.get("_group"))}
 
     def density(self, x: ArrayLike) -> Array:
         """P(x, t), the players per chip at a stack of x chips. Its integral is `players_left`."""
@@ -146,7 +155,10 @@ class Evolution(_Stacks, Tabular):
     @cached_property
     def error_estimate(self) -> float:
         """The largest relative error in `players_left`, from a second solve on first use."""
-        return accuracy.error_estimate(self._trajectory, self.method)
+        # After a pickle the trajectory is a new one, which another release may have solved.
+        again = evolution(self.tournament, self.method, self.times, self._trajectory)
+        apart = float(np.abs(again.players_left / self.players_left - 1).max())
+        return apart + accuracy.error_estimate(self._trajectory, self.method)
 
     @cached_property
     def leader(self) -> Array:
@@ -227,7 +239,7 @@ class Evolution(_Stacks, Tabular):
 
     @property
     def _trajectory(self) -> Trajectory:
-        return self._profiles.trajectory
+        return self._profiles.inputs.trajectory
 
     def _field_at(self, time: float | None) -> Start:
         """The field at this deal, or at the last of the times, for another stage to start from."""
@@ -241,7 +253,7 @@ def evolution(
     tournament: Tournament, method: str, times: Array, trajectory: Trajectory
 ) -> Evolution:
     """The result at `times`, which are among the trajectory's or after its last player."""
-    rules, profiles = trajectory.problem.rules, Profiles(trajectory, times)
+    rules, profiles = trajectory.problem.rules, Profiles(Inputs.of(trajectory, method), times)
     outputs = [trajectory.outputs[row] for row in np.searchsorted(trajectory.times, times)]
     players, chips, flows = map(np.array, zip(*outputs, strict=True))
     totals, first_entry = flows.sum(axis=2).T, rules.arrivals.start

@@ -3,15 +3,17 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 from scipy.interpolate import CubicSpline, PPoly
 from scipy.optimize import isotonic_regression
 
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Plain
 from pokerphysics._support.types import Array
 from pokerphysics.model.start import Start
+from pokerphysics.solvers._forward.inputs import Inputs
 from pokerphysics.solvers._forward.trajectory import Trajectory, output
 from pokerphysics.solvers._problem.grid import Survey
 
@@ -37,6 +39,11 @@ class SmoothProfile:
         self._x, self._above = x[kept], above[kept]
         self._density = np.maximum(density[kept] / players, 0.0)
         self._tail_length = _tail_length(x, above, self._x.size - 1)
+
+    def table(self) -> Plain:
+        """Its values, from which `_from_table` makes it again."""
+        names = "x", "above", "density", "tail_length"
+        return {name: getattr(self, f"_{name}") for name in names}
 
     @cached_property
     def _survival(self) -> PPoly:
@@ -100,6 +107,10 @@ class PointProfile:
         stacks, counts = stacks[counts > 0], counts[counts > 0].cumsum()
         self._stacks, self._shares, self._given = stacks, np.append(0.0, counts / counts[-1]), given
 
+    def table(self) -> Plain:
+        """Its values, from which `_from_table` makes it again."""
+        return {name: getattr(self, f"_{name}") for name in ("stacks", "shares", "given")}
+
     def pdf(self, x: Array) -> Array:
         """Infinite at each of the stacks, and zero elsewhere."""
         return np.where(np.isin(x, self._stacks), np.inf, 0.0)
@@ -123,32 +134,47 @@ Profile: TypeAlias = PointProfile | SmoothProfile
 
 
 class Profiles:
-    """The profiles of a trajectory at these `times`, which are made when they are asked for."""
+    """The profiles of an integration at these `times`, which are made when they are asked for."""
 
-    def __init__(self, trajectory: Trajectory, times: Array) -> None:
-        self.trajectory, self._times = trajectory, times
+    def __init__(self, inputs: Inputs, times: Array) -> None:
+        self.inputs, self._times = inputs, times
         self._kept: dict[int | None, list[tuple[int, Profile]]] = {}
 
     def of(self, group: int | None) -> Iterator[tuple[int, Profile]]:
         """Each row of the times, in their order, with the profile of a group or of the field."""
-        largest = max((state.modes.size for state, _ in self.trajectory.steps), default=0)
-        if largest * self._times.size > _KEPT_POINTS:
-            return self._made(group)
         if group not in self._kept:
+            if not self._can_be_kept():
+                return self._made(group)
             self._kept[group] = list(self._made(group))
         return iter(self._kept[group])
 
+    def plain(self, group: int | None) -> Plain:
+        """For a pickle: the inputs, and one group's profiles unless they are too many to keep."""
+        is_kept = group in self._kept or (self.inputs.is_solved and self._can_be_kept())
+        tables = {row: profile.table() for row, profile in self.of(group)} if is_kept else {}
+        return {"inputs": self.inputs.plain, "times": self._times, "tables": tables}
+
+    @classmethod
+    def from_plain(cls, plain: Plain, group: int | None) -> Self:
+        """The profiles that `plain` gave."""
+        profiles = cls(Inputs(plain["inputs"]), plain["times"])
+        if tables := plain["tables"]:
+            profiles._kept[group] = [(row, _from_table(table)) for row, table in tables.items()]
+        return profiles
+
+    def _can_be_kept(self) -> bool:
+        largest = max((state.modes.size for state, _ in self.inputs.trajectory.steps), default=0)
+        return largest * self._times.size <= _KEPT_POINTS
+
     def _made(self, group: int | None) -> Iterator[tuple[int, Profile]]:
-        problem, rows = self.trajectory.problem, self._times.argsort()
+        trajectory = self.inputs.trajectory
+        problem, rows = trajectory.problem, self._times.argsort()
         start, is_first = problem.start, self._times[rows] == problem.start.time
         for row in rows[is_first]:
             yield row, PointProfile(start.stacks, _of(start.counts, group), not start.spread)
-        states = self.trajectory.states(self._times[rows[~is_first]])
+        states = trajectory.states(self._times[rows[~is_first]])
         for row, state in zip(rows[~is_first], states, strict=True):
-            yield (
-                row,
-                _profile(self.trajectory.survey(state), group, problem.negligible(state.players)),
-            )
+            yield row, _profile(trajectory.survey(state), group, problem.negligible(state.players))
 
 
 def sampled(trajectory: Trajectory, time: float) -> Start:
@@ -190,6 +216,13 @@ def _profile(survey: Survey, group: int | None, floor: float) -> Profile:
         counts = -np.diff(above)
         return PointProfile(survey.stacks[1:], counts * (counts > 1e-14 * above[0]), False)
     return SmoothProfile(survey.stacks, above, _of(survey.density, group), floor)
+
+
+def _from_table(table: Plain) -> Profile:
+    kind: type[Profile] = SmoothProfile if "density" in table else PointProfile
+    profile = object.__new__(kind)
+    vars(profile).update({f"_{name}": value for name, value in table.items()})
+    return profile
 
 
 def _of(rows: Array, group: int | None) -> Array:

@@ -37,9 +37,6 @@ class Trajectory:
     last: State
     chip_error: float
 
-    def __getstate__(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"solved": []}
-
     def step(self, index: int) -> Step:
         """One of the steps."""
         if index < len(self.solved):

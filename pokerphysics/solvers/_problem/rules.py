@@ -74,9 +74,6 @@ class Rules:
         self.memory: dict[object, Any] = {}
         self._steady = (1.0,) * len(self.diffusions), (1.0,) * len(self.encounters)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Rules, (self.tournament, self.extra_term)
-
     @cached_property
     def is_diagonal(self) -> bool:
         """Whether the paper's fast paths apply: its terms alone, with one σ above 0 for everybody.

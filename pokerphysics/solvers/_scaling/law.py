@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
+from pokerphysics._support.stored import Stored
 from pokerphysics._support.tables import Column, ResultTable, Tabular
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._scaling import stored
@@ -30,7 +31,7 @@ _TABULATED = np.arange(201) / 20
 
 
 @dataclass(frozen=True)
-class GroupShare:
+class GroupShare(Stored):
     """A group's `share` of the players late in a tournament, and its `chip_share`.
 
     Both are 0 if it dies out. `error_estimate` bounds the error in each.
@@ -87,10 +88,6 @@ class ScalingLaw(Tabular):
     groups: dict[str, GroupShare] = field(default_factory=dict)
     _curve: stored.Curve
     _tournament: "Tournament | None" = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The fields, without the tables that are made from them."""
-        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __repr__(self) -> str:
         return (

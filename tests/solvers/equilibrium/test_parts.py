@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import pokerphysics as pp
 from pokerphysics.model.groups import EVERYONE
-from pokerphysics.model.shove_or_fold import Played
+from pokerphysics.solvers import Played
 from pokerphysics.solvers._backward.places import Places
 from pokerphysics.solvers._equilibrium import solve
 from pokerphysics.solvers._equilibrium.backward import Backward, _best_reply
