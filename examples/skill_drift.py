@@ -9,9 +9,9 @@ Run it as ``python examples/skill_drift.py``.
 
 import pokerphysics as pp
 
-EDGE = 0.01  # blinds per deal won by a player with twice the mean stack
+EDGE = 0.05  # blinds per deal won by a player with twice the mean stack
 
-tournament = pp.Tournament(10_000, 100, pp.ExponentialBlinds(first=1, growth_time=2000))
+tournament = pp.Tournament(10_000, 20, pp.ExponentialBlinds(first=1, growth_time=100))
 
 
 def skill_drift(density, time):
@@ -24,7 +24,7 @@ def skill_drift(density, time):
 
 
 if __name__ == "__main__":
-    times = [1000, 2000]
+    times = [50, 100]
     fair = pp.solve_fokker_planck(tournament, times, tol=1e-2)
     bullied = pp.solve_fokker_planck(tournament, times, tol=1e-2, extra_term=skill_drift)
     print(" deal   players left: fair  with drift   leader: fair  with drift")

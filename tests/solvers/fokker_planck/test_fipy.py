@@ -169,7 +169,7 @@ def test_the_model_takes_a_further_term_and_says_when_its_mesh_is_too_short():
 def test_the_examples_drift_keeps_the_chips_and_helps_the_leader():
     example = runpy.run_path(str(EXAMPLES / "skill_drift.py"))
     fair, bullied = (
-        pp.solve_fokker_planck(example["tournament"], 2000, tol=1e-2, extra_term=term)
+        pp.solve_fokker_planck(example["tournament"], 100, tol=1e-2, extra_term=term)
         for term in (None, example["skill_drift"])
     )
     assert bullied.chip_error < 1e-3
