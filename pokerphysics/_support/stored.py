@@ -8,7 +8,7 @@ by a renamed field, and make `restore` convert the earlier formats.
 import importlib
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, Self, SupportsIndex, TypeAlias
 
 from pokerphysics._support.errors import InputError
 
@@ -36,11 +36,14 @@ class Stored:
             return restore, (FORMAT, name, self._plain())
         return super().__reduce_ex__(protocol)
 
-    def __setstate__(self, state: Plain | tuple[Plain | None, Plain]) -> None:
-        """Set the attributes. A pair is Python's own state for a class with slots."""
-        for attributes in state if isinstance(state, tuple) else [state]:
-            for name, value in (attributes or {}).items():
-                object.__setattr__(self, name, value)
+    def __copy__(self) -> Self:
+        """A shallow copy, which has no need of plain data."""
+        copied = object.__new__(type(self))
+        _set_attributes(copied, object.__getstate__(self))
+        return copied
+
+    def __setstate__(self, state: object) -> None:
+        _set_attributes(self, state)
         if _public_name(self) and not all(hasattr(self, name) for name in _fields(self)):
             raise InputError(
                 f"this {type(self).__name__} was pickled by an earlier release; convert its file "
@@ -65,6 +68,13 @@ def restore(version: int, name: str, plain: Plain) -> Any:
 
 
 restore.__module__ = "pokerphysics"  # by which pickles name it
+
+
+def _set_attributes(value: object, state: Any) -> None:
+    """`state` is a dict or, as Python gives it for a class with slots, a pair of them."""
+    for attributes in state if isinstance(state, tuple) else [state]:
+        for name, each in (attributes or {}).items():
+            object.__setattr__(value, name, each)
 
 
 def _fields(value: object) -> list[str]:

@@ -77,7 +77,8 @@ def test_an_evolution_solves_again_only_for_what_lies_between_its_times(monkeypa
 
 def test_a_term_of_one_s_own_keeps_its_class():
     term = Flips(0.1, name="flips", who="weak")
-    assert copy.deepcopy(term) == term
+    assert copy.deepcopy(term) == copy.copy(term) == term
+    assert copy.copy(pp.Range("AA")) == pp.Range("AA")
     assert term.__reduce_ex__(4)[1] == (Flips,)
 
 
