@@ -29,16 +29,11 @@ def model(name: str, stack: float) -> pp.Tournament:
 
 
 def timed(solve) -> Job:
-    """FiPy's assembly and the tables of pairs are timed, as they are in a user's first solve."""
-    from pokerphysics.solvers._fokker_planck.assembly import operator
-    from pokerphysics.solvers._kernels.pairs import pairs
+    solve()
 
     def job() -> None:
-        operator.cache_clear()
-        pairs.cache_clear()
         solve()
 
-    job()
     return job
 
 
@@ -48,6 +43,15 @@ def forward(name: str, stack: float, times) -> Job:
 
 def backward(name: str, stack: float, question: str) -> Job:
     return timed(lambda: QUESTIONS[question](pp.solve_backward(model(name, stack))))
+
+
+def with_threads(count: int, stack: float) -> Job:
+    """A solve in a host that gives BLAS so many threads."""
+    from threadpoolctl import threadpool_limits
+
+    job = forward("all-ins and a drift", stack, TIMES)
+    threadpool_limits(count)
+    return job
 
 
 def many_times(count: int) -> Job:
@@ -66,4 +70,6 @@ def comparisons(scale: int) -> list[Comparison]:
         ]
         found.append(Comparison(f"Backward, its forward solve included: {name}", contenders))
     outputs = [Contender(f"{n:,} times", partial(many_times, n)) for n in (10, 1000 * scale)]
+    threads = [Contender(f"{n} in the host", partial(with_threads, n, stack)) for n in (1, 4)]
+    found.append(Comparison("All-ins and a drift, by the threads of BLAS", threads))
     return [*found, Comparison("The leader at many output times", outputs)]

@@ -38,6 +38,14 @@ class Measurement:
     megabytes: float
 
 
+def cheapest(prepare: Callable[..., Job], settings: Sequence[tuple], error: float) -> Job:
+    """The job with the first of these settings, which rise in cost, that is within the error."""
+    for setting in settings:
+        if (job := prepare(*setting))() <= error:
+            break
+    return job
+
+
 def measure(contender: Contender, *, cpu_time: bool = False, budget: float = 2.0) -> Measurement:
     """The best time in `budget` seconds of repeats, or in up to six times that to get four."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -17,7 +17,7 @@ from pokerphysics.model.blinds import SHORTEST, ExponentialBlinds, LevelBlinds
 from pokerphysics.model.groups import EVERYONE, Group, checked_groups, group_named
 from pokerphysics.model.primitives import Diffusion, Encounter, Entry, Primitive, members
 from pokerphysics.model.term import Term, as_names, reduced
-from pokerphysics.model.terms import Duel, SmallPots
+from pokerphysics.model.terms import Duel, LateEntry, SmallPots
 
 _MAX_PLAYERS = 10**12
 _MAX_TERMS = 100
@@ -148,6 +148,15 @@ def primitives(tournament: Tournament) -> tuple[Primitive, ...]:
 def field_groups(tournament: Tournament) -> Sequence[Group]:
     """The groups that make up the field, of which there is at least one."""
     return tournament.groups or (EVERYONE,)
+
+
+def with_late_entry(tournament: Tournament, late_entry: object) -> Tournament:
+    """The tournament with a tool's argument `late_entry`, if there is one, among its terms."""
+    if late_entry is None:
+        return tournament
+    if not isinstance(late_entry, LateEntry):
+        raise InputError(f"late_entry must be a LateEntry; got {checks.shown(late_entry)}")
+    return replace(tournament, terms=[*tournament.terms, late_entry])
 
 
 def _reduced(*terms: Term) -> list[Primitive]:

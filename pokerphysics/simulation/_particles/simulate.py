@@ -1,7 +1,6 @@
 """The public entry point: check the arguments, play the runs and measure the field."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +10,7 @@ from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.model.start import LARGEST, SMALLEST, Stacks, Start, checked_start
 from pokerphysics.model.terms import LateEntry
-from pokerphysics.model.tournament import Tournament, primitives
+from pokerphysics.model.tournament import Tournament, primitives, with_late_entry
 from pokerphysics.simulation._particles.players import Players, late_entrants, seated
 from pokerphysics.simulation._particles.result import ParticleGroup, ParticleSimulation
 from pokerphysics.simulation._particles.steps import Clock
@@ -75,7 +74,7 @@ def simulate_particles(
         If an argument is out of range, a term fails, or the runs need more than 200,000 steps.
     """
     first = checked_start(tournament, stacks, start)
-    tournament = _with_entry(tournament, late_entry)
+    tournament = with_late_entry(tournament, late_entry)
     times = checks.vector("times", times, at_least=first.time)
     checks.integer("the number of times", times.size, at_least=1, at_most=_MAX_TIMES)
     runs = checks.integer("runs", runs, at_least=1)
@@ -101,14 +100,6 @@ def simulate_particles(
     return ParticleSimulation(
         tournament, runs, seed, step, frozen(times), left, squares, entries, last, exits, groups
     )
-
-
-def _with_entry(tournament: Tournament, late_entry: object) -> Tournament:
-    if late_entry is None:
-        return tournament
-    if not isinstance(late_entry, LateEntry):
-        raise InputError(f"late_entry must be a LateEntry; got {checks.shown(late_entry)}")
-    return replace(tournament, terms=(*tournament.terms, late_entry))
 
 
 def _check_size(tournament: Tournament, first: Start, end: float, runs: int) -> None:

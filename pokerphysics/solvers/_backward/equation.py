@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.interpolate import CubicSpline
 
+from pokerphysics._support.threads import one_blas_thread
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.model.groups import Group
 from pokerphysics.solvers._finite_volume.cells import Cells
@@ -98,6 +99,7 @@ class Player:
     group: Group
     rebuys: bool
 
+    @one_blas_thread()
     def outlook(
         self,
         start: float,

@@ -155,7 +155,9 @@ def _bind(
     factors = roles(encounter, rules.groups if player is None else [player], rules.groups)
     outcomes, rate = stakes(encounter), encounter.rate
     if outcomes is None or needs_table(encounter, mesh.wall > 0):
-        return JumpTable(encounter, mesh, unit, factors, has_ties=not rules.has_pots)
+        return JumpTable(
+            encounter, mesh, unit, factors, not rules.has_pots, spreads_rests=rules.has_pots
+        )
     if takes_fft(rules, encounter) and mesh.is_even and player is None and not callable(rate):
         return Convolution(2 * rate)
     from pokerphysics.solvers._finite_volume.stakes import Stakes  # the paper's needs no Numba
@@ -206,10 +208,16 @@ class _Local:
     def _bands(self, velocity: Array) -> Array:
         mesh = self._mesh
         flow = (velocity - self._sinking) / (2 * mesh.volumes)
-        # Central differences let a ripple from node to node grow at up to |v|/x. Where small pots
-        # are too weak to damp it, add the diffusion that does. That is of second order.
-        needed = np.abs(flow) * mesh.volumes**3 / np.maximum(mesh.nodes, mesh.nodes[1])
-        down, up = _walk(mesh, np.maximum(self._diffusivity, needed))
+        # Central differences let a ripple from node to node grow at up to |v|/x. Add the diffusion
+        # that damps it, which is of second order: where small pots are too weak, and in a sinking
+        # tail throughout, since an error that sets in at some width would not extrapolate.
+        in_core, damping = np.array([np.minimum(mesh.volumes, 1), mesh.volumes]) ** 2 / (
+            2 * np.maximum(mesh.nodes, mesh.nodes[1])
+        )
+        needed = np.abs(velocity) * damping + self._sinking * in_core
+        down, up = _walk(
+            mesh, np.maximum(self._diffusivity, needed) + self._sinking * (damping - in_core)
+        )
         down[:, 1:-1] -= flow[:, 1:-1]
         up[:, 1:-1] += flow[:, 1:-1]
         down[:, -1] = self._sinking[-1] / mesh.gaps[0, -1]

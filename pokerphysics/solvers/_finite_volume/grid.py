@@ -4,6 +4,7 @@ Every error on one mesh is of second order, so four thirds of the fine solution 
 the coarse one is of a higher order (Richardson's extrapolation).
 """
 
+import math
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._finite_volume.resolution import Resolution
+from pokerphysics.solvers._finite_volume.steps_in_sigma import across_steps
 from pokerphysics.solvers._problem import ties
 from pokerphysics.solvers._problem.grid import Grid, Survey
 from pokerphysics.solvers._problem.problem import Problem
@@ -73,11 +75,19 @@ class CellGrid(Grid):
         above = modes[:, fine.mesh.size - 1 : 0 : -1].cumsum(axis=1)
         return np.asarray(np.sqrt(above**2 @ fine.mesh.gaps[0, :0:-1] * fine.width))
 
-    def survey(self, modes: Array) -> Survey:
+    def survey(self, modes: Array, time: float) -> Survey:
         """The distribution on the nodes of the fine mesh."""
         (fine, coarse), counts = self.layers, self.to_counts(modes)
         if (lattice := ties.lattice(self._problem)) and fine.width <= lattice.unit:
             return Survey(fine.stacks, _above(counts[0]) - counts[0], None)
+        rules, mean = (
+            self._problem.rules,
+            modes.sum(axis=0) @ self.chips / (modes @ self.players).sum(),
+        )
+        if any(callable(part.variance) for part in rules.diffusions):
+            now = rules.at(math.nextafter(time, 0), float(mean))
+            if found := across_steps(rules, now, self.layers, counts, self.weights):
+                return found
         own, other = map(_between, self.layers, counts)
         every_node = Mesh(coarse.mesh.size).interpolation(np.arange(fine.mesh.size) / 2)
         above = own + self.weights[1] * (every_node @ (other - own[:, ::2]).T).T

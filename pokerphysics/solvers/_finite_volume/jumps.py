@@ -15,7 +15,9 @@ from pokerphysics.model.primitives import Encounter, jumps, pairings
 from pokerphysics.solvers._finite_volume.mesh import Indices, Mask, Mesh, are_steps
 
 _APART = 1 + 1e-9  # the ratio of two stacks that are all but equal
-_SAMPLES, _STRIDE = 233, 144  # Fibonacci's lattice, which places a step along either axis best
+# Fibonacci's lattices, which place a step along either axis best: their sizes and their strides.
+_LATTICES = ((233, 144), (89, 55), (34, 21), (13, 8), (5, 3))
+_MOST_SAMPLES = 2**20  # beside steps, in one table
 _GOLDEN = (5**0.5 - 1) / 2
 _BATCH = 2**16  # pairs at a time, to bound the memory
 _SHORT = 3.0  # in gaps, or units if more: a jump within this is as stiff as a diffusion
@@ -215,12 +217,14 @@ def _quadrature(encounter: Encounter, mesh: Mesh, unit: float, has_ties: bool) -
     if chosen.size:
         for pairs in (at(chosen, chosen, x * _APART, x), at(chosen, chosen, x, x * _APART)):
             found.append(pairs._replace(rates=pairs.rates / 2, knockouts=pairs.knockouts / 2))
-    rough, sample = np.flatnonzero(is_rough), np.arange(_SAMPLES)
-    for first in range(0, rough.size, _BATCH // _SAMPLES):
-        i, j = (each[rough[first : first + _BATCH // _SAMPLES], None] for each in (starter, other))
+    rough = np.flatnonzero(is_rough)
+    count, stride = next((n for n in _LATTICES if n[0] * rough.size < _MOST_SAMPLES), _LATTICES[-1])
+    sample = np.arange(count)
+    for first in range(0, rough.size, _BATCH // count):
+        i, j = (each[rough[first : first + _BATCH // count], None] for each in (starter, other))
         # Each pair shifts the lattice differently, so that its errors cancel along a step.
-        x = mesh.about(i[:, 0], (sample + (j * _GOLDEN) % 1) / _SAMPLES)
-        y = mesh.about(j[:, 0], (sample * _STRIDE % _SAMPLES + (i * _GOLDEN) % 1) / _SAMPLES)
+        x = mesh.about(i[:, 0], (sample + (j * _GOLDEN) % 1) / count)
+        y = mesh.about(j[:, 0], (sample * stride % count + (i * _GOLDEN) % 1) / count)
         found += _averaged(at(i, j, x, y))
     if found:
         yield _Pairs._make(np.concatenate(each, axis=-1) for each in zip(*found, strict=True))

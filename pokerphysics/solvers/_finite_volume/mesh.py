@@ -21,7 +21,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 _BEND = 6.0  # the grading of a tail has trebled after twice this many powers of e
 _BLOCK = 4  # a part of a mesh is whole blocks of nodes, so that it can be halved twice
-_SCAN = 8  # the points between two nodes at which a function is searched for steps
+_SCAN, _LEAST_SCAN = 2**14, 16  # the points at which a function is searched: in all, and in a gap
+_PEAK = 0.01  # a peak between two nodes counts from this share of the values at them
 _STEP = 2.0  # a change between two points is a step if it is this many times both neighbours' sum
 _NOISE = 1e-9  # and more than this share of the values
 _SAMPLES = 2**16  # shared among the nodes beside steps; two place a step to 1e-5 of the gap
@@ -148,12 +149,24 @@ class Mesh:
         return np.asarray(self.nodes[nodes, None] + np.where(rising < 0, rising, falling))
 
     def beside_steps(self, function: Callable[[Array], Array]) -> Mask:
-        """The nodes next to which a function steps. It may return several rows of values."""
-        fractions = np.arange(1, _SCAN + 1) / _SCAN
+        """The nodes next to which a function steps, or has a peak that they miss.
+
+        It may return several rows of values.
+        """
+        count = max(_SCAN // self.size, _LEAST_SCAN)
+        fractions = np.arange(1, count + 1) / count
         stacks = (self.nodes[:-1, None] + self.gaps[1, :-1, None] * fractions).ravel()
-        steps = are_steps(np.reshape(function(stacks), (-1, stacks.size))).any(axis=0)
-        in_gap = np.asarray(np.append(False, steps).reshape(-1, _SCAN).any(axis=1))
-        return np.asarray(np.append(False, in_gap | np.append(in_gap[1:], False)))
+        values = np.reshape(function(stacks), (-1, stacks.size))
+        values = values[np.ptp(values, axis=1) > 0].astype(float)
+        in_gap = np.append(False, are_steps(values).any(axis=0)).reshape(-1, count).any(axis=1)
+        # A smooth function leaves its chord by an eighth of the second differences at the nodes.
+        by_gap = values.reshape(len(values), self.size - 1, count)
+        ends = by_gap[..., -1]
+        chords = ends[:, :-1, None] + np.diff(ends)[..., None] * fractions
+        strays, bends = np.abs(by_gap[:, 1:] - chords).max(axis=2), np.abs(np.diff(ends, 2))
+        least = _STEP * (bends[:, :-1] + bends[:, 1:]) + _PEAK * np.abs(ends[:, 1:-2])
+        is_rough = np.pad((strays[:, 1:-1] > least).any(axis=0), (2, 1)) | in_gap
+        return np.asarray(np.append(False, is_rough | np.append(is_rough[1:], False)))
 
     def means(self, function: Callable[[Array], Array], may_step: bool = True) -> Array:
         """A function's value at each node after the first, but its mean beside a step.

@@ -37,6 +37,7 @@ _MARGIN = 1.15  # a mesh is kept while it reaches this much further
 _SLACK = 1.5  # and until it is too coarse, or too long, by this factor
 _LONG_TAIL = 8  # a tail reaches this much further still, which costs few nodes and saves rebinding
 _BULK = 1e-2  # the share of the players that a tail of wider gaps may hold
+_TABLED_BULK = 0.2  # the same where every pair of nodes has its row in a table
 _HEAVY = 12  # a tail is heavy if it reaches this many times as far as the bulk; e⁻ˣ reaches 4
 _FEW_NODES = 1024  # beyond this a tail pays for itself by saving pairs of nodes
 _SHALLOW = 25  # in widths of the late field. Deeper stacks sink too far for a mesh in blinds
@@ -152,7 +153,10 @@ class Resolution:
         return min(scales.largest, 3 * first) + (first if scales.strength.duels else 0.0)
 
     def _core(self, cells: Cells, shares: Array, scales: Scales) -> float:
-        share = _BULK / 10 if ties.lattice(self.problem) else _BULK
+        has_table = any(
+            needs_table(encounter, False) for encounter in self.problem.rules.encounters
+        )
+        share = _BULK / 10 if ties.lattice(self.problem) else _TABLED_BULK if has_table else _BULK
         return max(_bulk(cells, shares, share), self._least_core(scales))
 
     def _sent(self, cells: Cells, counts: Array, now: Moment) -> float:

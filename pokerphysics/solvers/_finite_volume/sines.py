@@ -1,6 +1,6 @@
 """The paper's terms on even cells, in the modes of FiPy's diffusion matrix: a fast path."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -8,11 +8,10 @@ from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume import assembly
 from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.convolution import all_in_kernel
-from pokerphysics.solvers._finite_volume.equation import bound_jumps
 from pokerphysics.solvers._finite_volume.grid import CellGrid
+from pokerphysics.solvers._finite_volume.jumps import roles
 from pokerphysics.solvers._problem.grid import DiagonalGrid
 from pokerphysics.solvers._problem.problem import Problem
-from pokerphysics.solvers._problem.strength import constants
 
 
 class SineGrid(CellGrid, DiagonalGrid):
@@ -47,40 +46,38 @@ class SineGrid(CellGrid, DiagonalGrid):
         """The change in modes[time, group], at rates[time, encounter] duels for each player."""
         if modes.shape[1] == 1:
             return super().duels(modes, rates)
-        change = np.zeros((len(rates), *modes.shape[1:]))
-        for row, moved, _ in self._between_groups(modes):
-            change += rates[:, row, None, None] * self.to_modes(moved)
+        from pokerphysics.solvers._finite_volume.between_groups import all_ins  # one needs no Numba
+
+        wins, losses = np.tensordot(rates, self._odds, (1, 1)).swapaxes(0, 1)
+        counts = [_sines(modes[..., part]) for part in self._parts]
+        found = [all_ins(n, wins @ _shares(n), losses @ _shares(n)) for n in counts]
+        change = self._changes([moved for moved, _ in found])
+        change[..., :: self._parts[0].stop] = np.stack([chips for _, chips in found], axis=-1)
         return change
 
     def knockouts(self, modes: Array) -> Array:
         """The players [time, encounter, group] who go out at a rate of one duel for each player."""
         if modes.shape[1] == 1:
             return super().knockouts(modes)
-        found = np.zeros((len(modes), len(self._problem.rules.encounters), modes.shape[1]))
-        for row, _, out in self._between_groups(modes):
-            found[:, row] = np.tensordot(self.weights, out, 1)
-        return found
+        from pokerphysics.solvers._finite_volume.between_groups import knockouts
+
+        each = [
+            knockouts(n[:, None], self._odds[1] @ _shares(n)[:, None])
+            for n in self.to_counts(modes)
+        ]
+        return np.tensordot(self.weights, each, 1)
 
     def norm(self, modes: Array) -> Array:
         """For each group, the root of the integral over x of (∫ₓ P)², on the fine mesh."""
         return np.asarray(np.sqrt(np.square(modes).dot(self._lengths)))
 
-    def _between_groups(self, modes: Array) -> list[tuple[int, list[Array], list[Array]]]:
-        """Each encounter's row, and its change and knockouts on each mesh at a rate of one duel.
-
-        Winning from a shorter stack of another group is not half of a convolution: no FFT serves.
-        """
-        rules, counts, found = self._problem.rules, self.to_counts(modes), []
-        for row, rate in enumerate(constants(rules)[1]):
-            if rate:
-                each = [
-                    bound_jumps(rules, row, cells.mesh, 1.0, None).forward(
-                        players / rate, players / players.sum(axis=(1, 2), keepdims=True)
-                    )
-                    for cells, players in zip(self.layers, counts, strict=True)
-                ]
-                found.append((row, [moved for moved, _ in each], [out for _, out in each]))
-        return found
+    @cached_property
+    def _odds(self) -> Array:
+        """The wins, and the losses, of [encounter, group, opponent's group] in each duel."""
+        rules = self._problem.rules
+        factors = np.array([roles(e, rules.groups, rules.groups) for e in rules.encounters])
+        as_starter, as_other = factors.transpose(1, 2, 0, 3, 4)
+        return np.asarray((as_starter + as_other[::-1]) / 4)
 
     def _changes(self, counts: list[Array]) -> Array:
         """The sines alone, with no chips in the first modes."""
@@ -97,6 +94,10 @@ class SineGrid(CellGrid, DiagonalGrid):
         counts, last = _sines(modes), modes.shape[-1] - 1
         counts[..., -1] += (modes[..., 0] - counts.dot(np.arange(last + 1.0))) / last
         return counts
+
+
+def _shares(counts: Array) -> Array:
+    return np.asarray(counts / counts.sum(axis=(-2, -1), keepdims=True))
 
 
 def _sines(values: Array) -> Array:

@@ -158,9 +158,9 @@ def _checked(
         return solver(problem)
     if (blurred := ties.blurred_ties(problem)) > problem.tolerance:
         raise Unresolved(
-            f"with sigma=0 about {blurred:.0e} of the players go out in ties between stacks that "
-            "no mesh can keep equal; give a sigma above 0, or stacks and gains that are whole "
-            "multiples of one chip"
+            f"where sigma is 0, about {blurred:.0e} of the players go out in ties that no mesh "
+            "can keep; give everybody a sigma above 0, or play no small pots and only for whole "
+            "stacks that are multiples of one chip"
         )
     found, tolerance = refined(problem, solver, _difference, is_strict)
     return replace(found, problem=replace(found.problem, tolerance=tolerance))

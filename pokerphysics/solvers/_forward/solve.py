@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from pokerphysics._support import checks
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.model.start import Stacks
-from pokerphysics.model.term import Term
+from pokerphysics.model.terms import LateEntry
 from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._forward import accuracy
 from pokerphysics.solvers._forward.evolution import Evolution, evolution
@@ -29,7 +29,7 @@ def solve_fokker_planck(
     tol: float | None = None,
     stacks: Stacks = None,
     start: float | None = None,
-    late_entry: Term | None = None,
+    late_entry: LateEntry | None = None,
     extra_term: Callable[[Any, float], Any] | None = None,
     progress: Progress | None = None,
 ) -> Evolution:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from pokerphysics._support.threads import one_blas_thread
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.solvers._forward import stepper
 from pokerphysics.solvers._problem.grid import Survey
@@ -83,6 +84,7 @@ class Trajectory:
         return self.until(math.inf)
 
 
+@one_blas_thread()
 def integrate(
     problem: Problem, state: State, times: Array | list[float], progress: Progress | None = None
 ) -> Trajectory:

@@ -55,8 +55,8 @@ class Grid(ABC):
         """For each group, the root of the integral over x of (∫ₓ P)²."""
 
     @abstractmethod
-    def survey(self, modes: Array) -> Survey:
-        """The distribution in physical space."""
+    def survey(self, modes: Array, time: float) -> Survey:
+        """The distribution in physical space, at this deal."""
 
     @abstractmethod
     def adapted(self, modes: Array, scales: Scales, now: Moment) -> tuple["Grid", Array]:

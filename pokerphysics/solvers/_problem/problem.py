@@ -1,7 +1,7 @@
 """The checked statement of one Fokker–Planck problem."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +10,7 @@ from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 from pokerphysics.model.start import Stacks, Start, checked_start
-from pokerphysics.model.term import Term
-from pokerphysics.model.tournament import Tournament
+from pokerphysics.model.tournament import Tournament, with_late_entry
 from pokerphysics.solvers._problem.rules import ExtraTerm, Rules
 
 _STEP_SHARE = 0.7  # of the tolerance. A step's estimate overstates its error, and errors fade
@@ -89,10 +88,7 @@ def checked_problem(
 ) -> Problem:
     """The problem that a user's arguments state."""
     field = checked_start(tournament, stacks, start)
-    if late_entry is not None:
-        if not isinstance(late_entry, Term) or late_entry.keeps_chips:
-            raise InputError(f"late_entry must be a LateEntry; got {checks.shown(late_entry)}")
-        tournament = replace(tournament, terms=[*tournament.terms, late_entry])
+    tournament = with_late_entry(tournament, late_entry)
     if extra_term is not None:
         checks.function("extra_term", extra_term, "density", "time")
         if tournament.groups:

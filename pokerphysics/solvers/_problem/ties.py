@@ -8,7 +8,7 @@ import numpy as np
 from pokerphysics._support.types import Array
 from pokerphysics.model.primitives import jumps
 from pokerphysics.solvers._problem.problem import Problem
-from pokerphysics.solvers._problem.strength import is_scale_free
+from pokerphysics.solvers._problem.strength import is_scale_free, local_coefficients
 
 _FINEST = 4096  # per mean stack: the smallest common unit that a mesh can keep
 _HALVINGS = 3  # gains of down to an eighth of a stack keep most ties on a mesh that is fine enough
@@ -56,9 +56,11 @@ def blurred_ties(problem: Problem) -> float:
     Those are losers of ties, who are left a tiny stack and still hold it at the first output.
     """
     rules, start = problem.rules, problem.start
-    if rules.has_pots or lattice(problem):
-        return 0.0
     now = rules.at(start.time, mean := problem.chips / problem.players)
+    is_still = ~local_coefficients(rules, start.stacks / now.blind)[0].any(axis=0)
+    shares = (start.counts * is_still).sum(axis=0) / problem.players
+    if not shares.any() or lattice(problem):
+        return 0.0
     depth = np.array(mean / now.blind)
     moves = all_ins = deaths = 0.0
     for factor, encounter in zip(now.rates, rules.encounters, strict=True):
@@ -72,7 +74,7 @@ def blurred_ties(problem: Problem) -> float:
         return 0.0
     # A tiny stack dies no faster than others go all-in, unless a rule singles it out.
     excess = max(deaths - all_ins, 0.0) * min(problem.first_output - start.time, 1e100)
-    return float(problem.ties * all_ins / moves / 4 * math.exp(-excess))
+    return float(shares @ shares * all_ins / moves / 4 * math.exp(-excess))
 
 
 def _common_unit(problem: Problem) -> float | None:

@@ -45,7 +45,7 @@ class LaguerreGrid(DiagonalGrid):
         """The modes, scaled to make up for the chips in the tail that the series cuts off."""
         return modes * (chips / float(modes[0].dot(self.chips)))
 
-    def survey(self, modes: Array) -> Survey:
+    def survey(self, modes: Array, time: float) -> Survey:
         """The distribution in physical space."""
         series, own = self._basis.to_series(modes), self._basis
         density = series @ own.values.T / self.unit

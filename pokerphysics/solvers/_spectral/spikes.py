@@ -30,8 +30,8 @@ def survey(problem: Problem, origins: Sequence[State], state: State) -> Survey:
     # Blurring costs a tenth of the root of the ties.
     matters = math.sqrt(problem.ties) > 10 * problem.tolerance and not problem.start.spread
     if not (isinstance(grid, LaguerreGrid) and is_spiky and matters):
-        return grid.survey(state.modes)
-    rest = grid.survey(state.modes - untouched * _carried([*origins, state]))
+        return grid.survey(state.modes, state.time)
+    rest = grid.survey(state.modes - untouched * _carried([*origins, state]), state.time)
     stacks, images = _images(problem, max(spread, _NARROWEST * state.mean_stack), rest.stacks)
     others = CubicSpline(rest.stacks, np.array([rest.above, rest.density]), axis=2)(stacks)
     return Survey(stacks, *(others + untouched * images[:, None]))

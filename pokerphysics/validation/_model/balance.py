@@ -24,7 +24,6 @@ from pokerphysics.validation._model.trial import by_group
 # Fibonacci's lattice of quantiles, which covers the pairs of stacks evenly.
 _POINTS, _STRIDE = 4181, 2584
 _SHARES, _OTHERS = (np.arange(_POINTS) + 0.5) / _POINTS, np.arange(_POINTS) * _STRIDE % _POINTS
-_STEP = 4  # a change between two samples is a step if it is this many times both neighbours' sum
 _NODES, _WEIGHTS = leggauss(4)
 
 
@@ -48,18 +47,6 @@ def imbalance(course: Evolution) -> Array:
     last = np.array([group.quantile(_SHARES)[-1] for group in by_group(course)])
     found = -left[:, -1] * np.expm1(-last / length).mean(axis=1)
     return np.asarray((found + entered * np.expm1(-tournament.stack / length) - moved) / entered)
-
-
-def stepping_variance(tournament: Tournament, depth: float) -> str | None:
-    """The name of a term whose variance steps, within a factor of 100 from `depth` blinds."""
-    x = np.geomspace(depth / 100, 100 * depth, _POINTS)
-    for part in primitives(tournament):
-        if isinstance(part, Diffusion) and callable(part.variance):
-            variance = part.variance_at(x) + 0 * x
-            changes = np.abs(np.diff(variance))
-            if (changes[1:-1] > _STEP * (changes[:-2] + changes[2:]) + 1e-9 * variance[2:-1]).any():
-                return part.name
-    return None
 
 
 def _change(

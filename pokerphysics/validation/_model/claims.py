@@ -85,9 +85,6 @@ def _keeps_chips(trial: Trial) -> Measured:
 )
 def _keeps_players(trial: Trial) -> Measured:
     course = trial.course
-    depth = course.mean_stack[1] / course.tournament.blind_at(course.times[1])
-    if name := balance.stepping_variance(course.tournament, depth):
-        raise Skip(f"The density jumps where {name} steps, and quantiles place that too roughly.")
     return Measured(balance.imbalance(course) / course.tol)
 
 
@@ -212,13 +209,6 @@ def _scaling_law(trial: Trial) -> Measured:
         f"A vast field was followed for {_FOLDS / rate:.3g} growth times from equal stacks. "
         f"The law's mean stack is {law.depth:.5g} blinds."
     )
-    if name := balance.stepping_variance(late, law.depth):
-        note += (
-            f" The density jumps where {name} steps, and a mesh blurs that, so the edges are "
-            f"softened. With sharp ones the gap is {gap:.1g}."
-        )
-        samples = np.array([solved.quantile(_SAMPLE)[0] / mean, law.ppf(_SAMPLE)])
-        gap = max(np.ptp(_below(samples, edge).mean(axis=1)) for edge in x)
     shares = [
         group.players_left[0] / solved.players_left[0] - law.groups[name].share
         for name, group in solved.groups.items()

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import pokerphysics as pp
 from pokerphysics.model.groups import EVERYONE
 from pokerphysics.model.primitives import stakes
+from pokerphysics.solvers._finite_volume import between_groups
 from pokerphysics.solvers._finite_volume.convolution import all_in_kernel, chips_beyond
 from pokerphysics.solvers._finite_volume.jumps import JumpTable, roles
 from pokerphysics.solvers._finite_volume.mesh import Mesh
@@ -62,6 +63,19 @@ def test_the_fft_is_the_table_of_the_papers_all_in(seed, size):
     change[0, -1] += chips_beyond(counts[0]) / mesh.nodes[-1]
     assert change[0, 1:] == pytest.approx(expected[0, 1:], abs=1e-13)
     assert knockouts == pytest.approx(counts.sum() / 4)
+
+
+@pytest.mark.parametrize("who", [None, "a"])
+def test_the_all_in_between_groups_is_the_table(who):
+    duel, mesh = pp.Duel(1).parts()[0]._with(who=who), Mesh(32)
+    counts, field = random_field(mesh, 3, 1)
+    (starts_winning, starts_losing), (loses, wins) = roles(duel, GROUPS, GROUPS) / 4
+    beaten, winners = (starts_winning + wins) @ field, (starts_losing + loses) @ field
+    change, chips = between_groups.all_ins(counts, beaten, winners)
+    expected, out = table(duel, mesh, GROUPS).forward(counts, field)
+    assert change[:, 1:-1] == pytest.approx(expected[:, 1:-1], abs=1e-13)
+    assert chips == pytest.approx(expected @ mesh.nodes, abs=1e-11)
+    assert between_groups.knockouts(counts, winners) == pytest.approx(out)
 
 
 @given(st.floats(0.01, 1) | st.just(1.0), st.sampled_from([None, "a"]), st.integers(0, 99))
@@ -150,3 +164,10 @@ def test_the_table_converges_to_sympys_master_equation_and_its_adjoint(
         errors.append(np.abs(np.append(change, gains) / exact - 1).max())
     assert errors[2] < 5e-4
     assert np.log2(errors[0] / errors[2]) / 2 == pytest.approx(2, abs=0.2)
+
+
+def test_a_smooth_peak_between_two_nodes_is_found_and_a_smooth_function_is_left_alone():
+    mesh = Mesh(16, 16, 8, 0.2)
+    means = mesh.means(lambda x: np.exp(-(((x - 9.5) / 0.02) ** 2)))
+    assert means @ mesh.volumes == pytest.approx(0.02 * np.sqrt(np.pi), rel=1e-3)
+    assert not mesh.beside_steps(lambda x: [np.sqrt(x), 1 / (1 + x), np.tanh(x - 9), x * x]).any()

@@ -108,3 +108,13 @@ def test_the_backward_equation_shows_its_progress():
     prospects.chance_of_top(50)
     assert fractions == sorted(fractions)
     assert (len(fractions) > 2, fractions[-1]) == (True, 1)
+
+
+def test_the_density_jumps_where_sigma_steps():
+    """Below the entrants the flux is steady, so σ²P is a straight line through zero."""
+    steps = [pp.SmallPots(lambda x: np.where(x < 4.3, 3, 0)), pp.Rebuy(1, until=1e4)]
+    tournament = pp.Tournament(1000, 10, pp.LevelBlinds([1], 1), 10, 1, 0, steps)
+    x = np.linspace(0, 8, 161)
+    shares = pp.solve_fokker_planck(tournament, 3000).cdf(x)[0]
+    exact = np.minimum(x, 4.3) ** 2 / 10 + np.maximum(x**2 - 4.3**2, 0)
+    assert shares / shares[-1] == pytest.approx(exact / exact[-1], abs=2e-3)

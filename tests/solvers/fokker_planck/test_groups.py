@@ -145,3 +145,8 @@ def test_frames_and_datasets_show_the_groups():
 def test_what_cannot_take_the_groups_says_so(solve, cause):
     with pytest.raises(pp.InputError, match=cause):
         solve()
+
+
+def test_ties_in_a_group_that_plays_no_small_pots_are_refused():
+    with pytest.raises(pp.ConvergenceError, match="ties"):
+        pp.solve_fokker_planck(replace(SHARKS, sigma=0, terms=[pp.SmallPots(2, who="sharks")]), 75)

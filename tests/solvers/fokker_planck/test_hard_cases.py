@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.special import erf
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import pokerphysics as pp
 from pokerphysics import LateEntry, formulas
@@ -177,3 +178,13 @@ def test_the_command_says_when_entrants_came_too_late(cli):
     )
     assert "not all entrants" in cli.text(*command, "--entry-closes", 50_000)
     assert "not all entrants" not in cli.text(*command, "--entry-closes", 500)
+
+
+def test_a_solve_takes_one_thread_of_blas_and_gives_the_hosts_back(reference):
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    seen = []
+    with threadpool_limits(2):
+        pp.solve_fokker_planck(reference, 500, tol=1e-2, progress=lambda _: seen.append(threads()))
+        assert (seen[0], threads()) == ({1}, {2})
