@@ -28,6 +28,7 @@ from pokerphysics.solvers._problem.problem import Problem, checked_problem
 _MAX_QUESTIONS = 1000
 _MAX_PRIZES = 1_000_000
 _MOST_NODES = 2**16  # of the field; a quarter of them hold players enough to be summed in pairs
+_LONG, _MOST_SLACK = 2, 10  # beyond so many mean stacks the error may grow with the stack, so far
 _CHECKED = (0.5, 0.1, 0.0)  # the shares of the field whose places `error_estimate` looks at
 
 
@@ -224,6 +225,7 @@ class Prospects(Stored):
         if not problem.rules.has_pots:  # a value then jumps at zero, and at every tie
             stacks = field.stacks
         scale = np.maximum(np.abs(ours(stacks)), counts @ np.abs(ours(field.stacks)) / counts.sum())
+        scale *= np.clip(stacks * counts.sum() / chips / _LONG, 1, _MOST_SLACK)
         return float(np.max(np.abs(ours(stacks) - theirs(stacks)) / scale))
 
     @property

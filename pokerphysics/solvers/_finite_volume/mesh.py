@@ -156,8 +156,8 @@ class Mesh:
         count = max(_SCAN // self.size, _LEAST_SCAN)
         fractions = np.arange(1, count + 1) / count
         stacks = (self.nodes[:-1, None] + self.gaps[1, :-1, None] * fractions).ravel()
-        values = np.reshape(function(stacks), (-1, stacks.size))
-        values = values[np.ptp(values, axis=1) > 0].astype(float)
+        values = np.asarray(function(stacks), dtype=float).reshape(-1, stacks.size)
+        values = values[np.ptp(values, axis=1) > 0]
         in_gap = np.append(False, are_steps(values).any(axis=0)).reshape(-1, count).any(axis=1)
         # A smooth function leaves its chord by an eighth of the second differences at the nodes.
         by_gap = values.reshape(len(values), self.size - 1, count)
