@@ -35,7 +35,7 @@ _BEYOND = 4.0  # the mesh reaches this many times all the chips
 _STEP = 0.9  # in gradings: the change in the logarithm of the field or of the blind in one step
 _PACE = 1 / 16  # the weight of the pace of the rules beside those two, which short stacks inflate
 _SPAN = 0.3  # the steps shrink from a field this much larger than a satellite's seats
-_APPROACH = 1.0  # over the grading: the shrinking steps that lead up to a satellite's bubble
+_APPROACH = 2.0  # over the grading: the shrinking steps that lead up to a satellite's bubble
 _GAMMA = 1 - math.sqrt(0.5)  # of Alexander's two-stage method, which is L-stable
 
 
@@ -85,12 +85,14 @@ class Backward:
     """The `rules` and the `ladder`, against the field whose `places` are known.
 
     Each gap of the mesh is wider than the last by the share `grading`. The steps go with it too.
+    `deals` says when the players reach each of the ladder's stops.
     """
 
     rules: Rules
     ladder: Ladder
     places: Places
     grading: float
+    deals: dict[int, float]
 
     def values(self) -> Values:
         """The values of stacks when every pair plays the equilibrium that those values give."""
@@ -114,27 +116,30 @@ class Backward:
 
     def gains(self, played: Values) -> Array:
         """What the best reply to the others' play adds to each stack's value at the start."""
-        values = best = self._last_values()
+        values = self._last_values()
+        gains = np.zeros(values.size)
         for step, rules in self._rules_by_step(played.breaks):
             utility = played.utility(step.middle)(self.cells.stacks)
             theirs = [hands.thresholds(utility) for hands in rules.hands]
             chances = [formulas.shove_or_fold_chances(*each) for each in theirs]
             jumps = [hands.jumps(c, c) for hands, c in zip(rules.hands, chances, strict=True)]
-            guess = played.at(step.middle)(self.cells.stacks)
-            earlier = rules.linear(guess, jumps).before(values, step)
-            sought = best + (earlier - values) / 2
-            sought[0] = (step.first_prize + step.last_prize) / 2
+            following = rules.linear(played.at(step.middle)(self.cells.stacks), jumps)
+            later, values = values, following.before(values, step)
+            excess = np.append(0.0, (later + values - step.first_prize - step.last_prize)[1:] / 2)
             replies = [
-                _best_reply(hands, self._outline.with_chips(sought, self.cells.stacks), *each)
+                _best_reply(hands, excess + gains, *each)
                 for hands, each in zip(rules.hands, theirs, strict=True)
             ]
-            best, values = rules.linear(guess + best - values, replies).before(best, step), earlier
-        return best - values
+            # The gains obey the equation of the best reply, with its advantage as their source.
+            matrix, source = rules.linear(gains, replies)
+            best = _Linear(matrix, source + (matrix - following.matrix) @ excess)
+            gains = best.before(gains, step._replace(first_prize=0.0, last_prize=0.0))
+        return gains
 
-    @cached_property
+    @property
     def end(self) -> float:
         """The deal at which the ladder's last players are left."""
-        return self.places.deal_of(self.ladder.last_players)
+        return self.deals[self.ladder.last_players]
 
     @cached_property
     def cells(self) -> Cells:
@@ -148,7 +153,7 @@ class Backward:
     @cached_property
     def _outline(self) -> Values:
         """The values, but for their table."""
-        breaks = sorted({self.end, *map(self.places.deal_of, self.ladder.jumps)} - {0.0})
+        breaks = [deal for deal in self.deals.values() if deal > 0]
         per_chip = self.ladder.prizes.sum() / self.places.all_chips
         return Values(np.zeros(0), self.cells.stacks, np.zeros(0), tuple(breaks), per_chip)
 
@@ -178,8 +183,8 @@ class Backward:
             parts.append(np.linspace(state.time, later.time, count + 1))
         for place, size in self.ladder.jumps.items():
             # The values change over the time in which the field shrinks by a good part.
-            deal = self.places.deal_of(place)
-            span = deal - self.places.deal_of(place * (1 + _SPAN * size**0.5))
+            deal = self.deals[place]
+            span = deal - min(self.places.deal_of(place * (1 + _SPAN * size**0.5)), deal)
             count = math.ceil(_APPROACH * size**0.5 / self.grading)
             parts.append(deal - span * (np.arange(count) / count) ** 2)
         times = np.unique(np.concatenate(parts))
@@ -188,7 +193,9 @@ class Backward:
     def _rules_by_step(self, stops: Sequence[float] = ()) -> Iterator[tuple[Step, "_Frozen"]]:
         """From the last step to the first. None passes over any of the `stops`."""
         times = np.union1d(self._times(), [stop for stop in stops if stop < self.end])
-        prizes = self.ladder.steps(np.array([self.places.at(time) for time in times]))
+        prizes = np.array(self.ladder.slope(np.array([self.places.at(time) for time in times])))
+        for place in self.ladder.stops[:-1]:
+            prizes += self.ladder.rewards[place - 1] * (times[:-1] >= self.deals[place])
         steps = [*map(Step, times[:-1], times[1:], *prizes)][::-1]
         states = self.places.course.states(step.middle for step in steps)
         for step, state in zip(steps, states, strict=True):

@@ -43,8 +43,13 @@ class Ladder:
         largest = np.argsort(-sizes, kind="stable")[:_MOST_JUMPS]
         return {int(k) + 1: float(sizes[k]) for k in largest if sizes[k] > _LEAST_JUMP}
 
-    def steps(self, players: Array) -> tuple[Array, Array]:
-        """The prize for going out at the start and at the end of each step between these fields.
+    @cached_property
+    def stops(self) -> list[int]:
+        """The places of the jumps and of the last players, in the order that they are reached."""
+        return sorted({*self.jumps, self.last_players}, reverse=True)
+
+    def slope(self, players: Array) -> tuple[Array, Array]:
+        """The prize but for the jumps, at the start and the end of each step between these fields.
 
         In between it is linear, and its mean is that of the places which the step fills.
         """
@@ -60,11 +65,7 @@ class Ladder:
         areas += (below - centres[corner]) * (slope[corner] + ends) / 2
         filled, middles = np.diff(players), (ends[1:] + ends[:-1]) / 2
         means = np.divide(np.diff(areas), filled, out=middles.copy(), where=filled < -1)
-        shift = means - middles
-        for place in self.jumps:
-            if place > self.last_players:
-                shift += self.rewards[place - 1] * (players[1:] + players[:-1] < 2 * place)
-        return ends[:-1] + shift, ends[1:] + shift
+        return ends[:-1] + means - middles, ends[1:] + means - middles
 
     def shared(self, shares: Array, counts: Array) -> Array:
         """The values of these shares of the chips among the `last_players`, who have these counts.
@@ -72,7 +73,7 @@ class Ladder:
         The chance of the top k is 1 − (1 − share)^μ, with the μ at which the chances add up to k.
         For a small share that is the Independent Chip Model. For the winner it is the share itself.
         """
-        rests = np.maximum(1 - shares, 0)
+        rests, counts = np.maximum(1 - shares, 0), counts * self.last_players / counts.sum()
         values = self.rewards[0] * shares + self.rewards[self.last_players - 1 :].sum()
         for place in np.flatnonzero(self.rewards[1 : self.last_players - 1]) + 2:
             power = brentq(lambda mu, k=place: counts @ (1 - rests**mu) - k, 0.5, 1e6)

@@ -1,11 +1,12 @@
 """A term whose hands are played for prizes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pokerphysics._support.stored import Plain
 from pokerphysics.model.shove_or_fold import ForPrizes, Hand
 from pokerphysics.model.term import Term, reduced
+from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._equilibrium.values import Values
 
 
@@ -29,3 +30,14 @@ class Played(Term):
     @classmethod
     def _attributes(cls, plain: Plain) -> Plain:
         return plain | {"_values": Values(**plain["_values"])}
+
+
+def played(tournament: Tournament, values: Values) -> Tournament:
+    """The tournament whose players seek these values in every hand."""
+    terms = [
+        Played(term, values, name=term.name)
+        if any(isinstance(part, Hand) for part in reduced(term))
+        else term
+        for term in tournament.terms
+    ]
+    return replace(tournament, terms=terms)

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pokerphysics._support import checks
 from pokerphysics._support.errors import InputError
@@ -14,11 +15,14 @@ from pokerphysics._support.types import Array
 from pokerphysics.model.shove_or_fold import ForPrizes, Hand
 from pokerphysics.model.tournament import Tournament, primitives
 from pokerphysics.solvers._backward.places import Places
-from pokerphysics.solvers._equilibrium.ladder import Ladder
-from pokerphysics.solvers._equilibrium.values import Values
+from pokerphysics.solvers._equilibrium.ladder import FINAL_TABLE, Ladder
+from pokerphysics.solvers._equilibrium.played import played
+from pokerphysics.solvers._equilibrium.values import FOR_CHIPS, Values
 from pokerphysics.solvers._forward.evolution import Evolution
+from pokerphysics.solvers._forward.solve import solve_fokker_planck
 
 _MAX_TIMES = 1000
+_NEAR = 1.02  # the field, over the places paid, that plots and tables show as the bubble
 _BANDS = 8  # to each power of e in the place: the prizes that count as one in that error
 _WORST = 0.02  # the relative error from the size of the field at which a stack is refused
 
@@ -104,6 +108,26 @@ class Equilibrium(Stored):
 
         return self._each(factor, time, stack=stack, other=other)
 
+    @cached_property
+    def _for_chips(self) -> Evolution:
+        """The course if all played for chips, to show beside this one."""
+        return solve_fokker_planck(played(self.tournament, FOR_CHIPS), tol=1e-3)
+
+    @property
+    def _bubble(self) -> float:
+        """The players left just before the money, but no fewer than the methods can speak of."""
+        players = max(math.ceil(_NEAR * self.payouts.size), 2 * FINAL_TABLE)
+        return float(min(players, math.floor(self.evolution.players_left.max() / _NEAR)))
+
+    def _is_known(self, stacks: Array, time: float) -> NDArray[np.bool_]:
+        """Which of these stacks the methods take at this deal."""
+        is_held = (stacks <= self._chips) & (time <= self._last_time)
+        return is_held & (self._errors(time, stacks) <= _WORST) if is_held.any() else is_held
+
+    @cached_property
+    def _chips(self) -> float:
+        return Places(self.evolution._trajectory, 0.0).all_chips
+
     def _value(self, time: float, stacks: Array) -> Array:
         values = np.clip(self._values.at(time)(stacks), 0, self.payouts[0])
         if not stacks.all():  # the table has the mean of the prizes about that place
@@ -111,9 +135,13 @@ class Equilibrium(Stored):
             values[stacks == 0] = np.append(self.payouts, 0)[int(min(place - 1, self.payouts.size))]
         return values
 
+    @property
+    def _antes(self) -> set[float]:
+        return {part.ante for part in primitives(self.tournament) if isinstance(part, Hand)}
+
     def _shares(self, ante: float | None) -> Callable[[float, Array, Array], Array]:
         """The function from a deal and two stacks to the shares that are shoved and called."""
-        antes = {part.ante for part in primitives(self.tournament) if isinstance(part, Hand)}
+        antes = self._antes
         if ante is None and len(antes) > 1:
             raise InputError(f"the hands have the antes {sorted(antes)}; choose one with ante=")
         ante = antes.pop() if ante is None else checks.number("ante", ante, above=0)
@@ -137,12 +165,11 @@ class Equilibrium(Stored):
             ) from None
         distinct, answers = np.unique(times), np.empty(times.shape)
         checks.integer("the number of times", distinct.size, at_least=0, at_most=_MAX_TIMES)
-        total = Places(self.evolution._trajectory, 0.0).all_chips
         least, word = (math.ulp(0.0), "above") if len(stacks) > 1 else (0.0, "at least")
         for name, each in zip(stacks, chips, strict=True):
-            if ((each < least) | (each > total)).any():
+            if ((each < least) | (each > self._chips)).any():
                 raise InputError(
-                    f"{name} must be {word} 0 and at most the {total:,.0f} chips in play; "
+                    f"{name} must be {word} 0 and at most the {self._chips:,.0f} chips in play; "
                     f"got {checks.shown(stacks[name])}"
                 )
         for deal in distinct.tolist():
@@ -165,7 +192,7 @@ class Equilibrium(Stored):
                 "large that no one stack changes it; use finishing_places"
             )
 
-    @property
+    @cached_property
     def _last_time(self) -> float:
         """The deal of the final table, or the finish if all at that table win the same."""
         ladder = Ladder(self.payouts)

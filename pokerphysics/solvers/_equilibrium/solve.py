@@ -1,6 +1,7 @@
 """The play at which nobody gains by changing, when the players seek prizes and not chips."""
 
-from dataclasses import replace
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,12 @@ from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.model.shove_or_fold import Hand
 from pokerphysics.model.start import checked_start
-from pokerphysics.model.term import reduced
 from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._backward.places import Places
 from pokerphysics.solvers._equilibrium.backward import Backward
 from pokerphysics.solvers._equilibrium.ladder import Ladder
 from pokerphysics.solvers._equilibrium.mixing import Mixer
-from pokerphysics.solvers._equilibrium.played import Played
+from pokerphysics.solvers._equilibrium.played import played
 from pokerphysics.solvers._equilibrium.result import Equilibrium
 from pokerphysics.solvers._equilibrium.values import FOR_CHIPS, Values
 from pokerphysics.solvers._forward import accuracy
@@ -29,6 +29,9 @@ from pokerphysics.solvers._problem.rules import Rules
 _FEWEST_PLAYERS, _MOST_PLAYERS = 20, 1_000_000
 _EXPLOITABILITY = 1e-3  # of the mean prize: the most that a result may have
 _ROUNDS = 12  # on each level
+_ROOM = 1.1  # a round is solved to this many times the deal at which the last one ended
+_STUCK = 1 / 3  # if the values change by less than this share of an error, it needs a finer level
+_NEARBY = 0.03  # the fall in ln(players) over which its slope is measured
 _ENTRY_TIMES = 65  # at which the value of a late entry is read
 _ADVANCE = 0.2  # the share of the work left that each round is taken to do
 
@@ -48,9 +51,9 @@ class _Level(NamedTuple):
 
 _ROUGH = _Level(accuracy.LOOSEST, 0.12, 5e-3, 0.0)
 _LEVELS = (
-    _Level(1e-3, 0.06, 3e-4, 1e-3),
-    _Level(2e-4, 0.06, 3e-4, 1e-3),
-    _Level(1e-4, 0.035, 3e-4, 3e-3),
+    _Level(1e-3, 0.06, 4e-4, 1e-3),
+    _Level(2e-4, 0.05, 1e-3, 1e-3),
+    _Level(1e-4, 0.035, 1e-3, 3e-3),
 )
 
 
@@ -87,9 +90,8 @@ def solve_equilibrium(
     ladder = Ladder(_checked_prizes(payouts, rules))
     if progress is not None:
         checks.function("progress", progress, "fraction")
-    search = _Search(rules, ladder, progress or (lambda fraction: None))
     try:
-        found = search.equilibrium()
+        found = _Search(rules, ladder, progress or (lambda fraction: None)).equilibrium()
     except ConvergenceError as error:
         reason = str(error).replace(", or raise tol", "").replace("raise tol or", "raise")
         raise ConvergenceError(f"no equilibrium was found: {reason}") from None
@@ -103,76 +105,96 @@ class _Search:
 
     def __init__(self, rules: Rules, ladder: Ladder, progress: Progress) -> None:
         self._rules, self._ladder, self._progress = rules, ladder, progress
-        self._mean_prize = float(ladder.prizes.sum() / _entrants(rules))
-        self._values, self._rounds = FOR_CHIPS, 0
+        self._mean_prize, self._rounds = float(ladder.prizes.sum() / _entrants(rules)), 1
+        first = self._backward(self._course(FOR_CHIPS, _ROUGH, np.inf), _ROUGH)
+        self._values = first.values()
+        self._stops = [place for place in ladder.stops if first.deals[place] > 0]
+        later = [first.places.deal_of(place * math.exp(-_NEARBY)) for place in self._stops]
+        self._decay_times = np.subtract(later, self._values.breaks) / _NEARBY
 
     def equilibrium(self) -> Equilibrium:
-        mixer = Mixer(self._mean_prize)
-        for _ in range(_ROUNDS):
-            problem = checked_problem(self._played(), None, None, _ROUGH.tolerance)
-            course = accuracy.solve(problem, "fipy", np.array([np.inf]))
-            if self._advance(self._backward(course, _ROUGH), mixer) < _ROUGH.settled:
+        for change in self._changes(_ROUGH):
+            if change < _ROUGH.settled:
                 break
         for level in _LEVELS:
-            if isinstance(found := self._on_level(level), Equilibrium):
-                return found
+            for change in self._changes(level):
+                fault = f"the values still change by {change:.0e} in each"
+                if change > level.settled:
+                    continue
+                if (missed := self._pool_error()) > level.pool:
+                    fault = f"the values miss the prize pool by {missed:.2%}"
+                    if change < missed * _STUCK:
+                        break
+                    continue
+                if (found := self._result(level)).exploitability < _EXPLOITABILITY:
+                    return found
+                fault = f"a player can still gain {found.exploitability:.1e} of the mean prize"
+                if change < level.settled * _STUCK:
+                    break
         raise ConvergenceError(
-            f"after {self._rounds} rounds {found}; give a larger sigma, or a lower rate of hands"
+            f"after {self._rounds} rounds {fault}; give a larger sigma, or a lower rate of hands"
         )
 
-    def _on_level(self, level: _Level) -> Equilibrium | str:
-        """The result, or what keeps this level from it."""
-        mixer, tournament = Mixer(self._mean_prize), self._rules.tournament
+    def _changes(self, level: _Level) -> Iterator[float]:
+        """Play round after round, and yield how far the values of each were from what they gave."""
+        mixer = Mixer(self._mean_prize)
         for _ in range(_ROUNDS):
-            played = self._values
-            evolution = solve_fokker_planck(self._played(), tol=level.tolerance)
-            backward = self._backward(evolution._trajectory, level)
-            change, missed = self._advance(backward, mixer), self._pool_error(played)
-            fault = f"the values still change by {change:.0e} in each"
-            if min(missed, self._pool_error(self._values)) > max(level.pool, 3 * change):
-                return f"the values miss the prize pool by {missed:.1%}"
-            if change > level.settled or missed > level.pool:
-                continue
-            best = np.interp(tournament.stack, backward.cells.stacks, backward.gains(played))
-            if (gain := max(float(best), 0.0) / self._mean_prize) < _EXPLOITABILITY:
-                prizes = self._ladder.prizes
-                return Equilibrium(tournament, prizes, evolution, gain, self._rounds, played)
-            fault = f"a player can still gain {gain:.1e} of the mean prize"
-        return fault
+            course = self._course(self._values, level, _ROOM * self._values.times[-1])
+            deals = self._next_deals(Places(course, 0.0))
+            course = course.until(max(deals.values()))
+            found = Backward(self._rules, self._ladder, Places(course, 0.0), level.grading, deals)
+            values = found.values()
+            means = np.array([state.mean_stack for state in course.states(values.times)])
+            self._values, change = mixer.mixed(self._values, values, means)
+            self._rounds += 1
+            self._progress(1 - (1 - _ADVANCE) ** self._rounds)
+            yield change
 
-    def _played(self) -> Tournament:
-        tournament = self._rules.tournament
-        terms = [
-            Played(term, self._values, name=term.name)
-            if any(isinstance(part, Hand) for part in reduced(term))
-            else term
-            for term in tournament.terms
-        ]
-        return replace(tournament, terms=terms)
+    def _next_deals(self, places: Places) -> dict[int, float]:
+        """When to expect each of the ladder's stops, by a step of Newton's method.
+
+        The deal at which the field really got there is a poor guide, because it stalls before the
+        deal that the players expect and races after it. But the players left at that deal are
+        smooth in it, and fall about as fast as they do for chips.
+        """
+        expected = np.array(self._values.breaks)
+        excess = np.log([places.at(deal) for deal in expected.tolist()]) - np.log(self._stops)
+        gaps = np.diff(expected + self._decay_times * excess, prepend=0.0)
+        deals = np.maximum(gaps, np.diff(expected, prepend=0.0) / 2).cumsum()
+        return dict.fromkeys(self._ladder.stops, 0.0) | dict(
+            zip(self._stops, deals.tolist(), strict=True)
+        )
+
+    def _course(self, values: Values, level: _Level, until: float) -> Trajectory:
+        """The field that plays for these values, on the mesh that the tolerance suggests."""
+        problem = checked_problem(
+            played(self._rules.tournament, values), None, None, level.tolerance
+        )
+        return accuracy.solve(problem, "fipy", np.array([until]))
+
+    def _result(self, level: _Level) -> Equilibrium:
+        """The last values as a play by the deal, with its own course and the best reply to it."""
+        tournament, values, prizes = self._rules.tournament, self._values, self._ladder.prizes
+        evolution = solve_fokker_planck(played(tournament, values), tol=level.tolerance)
+        backward = self._backward(evolution._trajectory, level)
+        gain = np.interp(tournament.stack, backward.cells.stacks, backward.gains(values))
+        exploitability = max(float(gain), 0.0) / self._mean_prize
+        return Equilibrium(tournament, prizes, evolution, exploitability, self._rounds, values)
 
     def _backward(self, course: Trajectory, level: _Level) -> Backward:
-        backward = Backward(self._rules, self._ladder, Places(course, 0.0), level.grading)
-        if backward.end < self._rules.entry_closes:
+        """The equation in which each prize comes when this field reaches its place."""
+        places = Places(course, 0.0)
+        deals = {place: places.deal_of(place) for place in self._ladder.stops}
+        if (end := max(deals.values())) < self._rules.entry_closes:
             raise InputError(
                 f"the field is down to its last {self._ladder.last_players:,} places at deal "
-                f"{backward.end:.0f}, while late entry is open; close it before that"
+                f"{end:.0f}, while late entry is open; close it before that"
             )
-        return backward
+        return Backward(self._rules, self._ladder, places, level.grading, deals)
 
-    def _advance(self, backward: Backward, mixer: Mixer) -> float:
-        """Take the next values to play, and return how far the last were from what they gave."""
-        found, change = backward.values(), np.inf
-        if len(found.breaks) == len(self._values.breaks):
-            states = backward.places.course.states(found.times)
-            means = np.array([state.mean_stack for state in states])
-            found, change = mixer.mixed(self._values, found, means)
-        self._values, self._rounds = found, self._rounds + 1
-        self._progress(1 - (1 - _ADVANCE) ** self._rounds)
-        return change
-
-    def _pool_error(self, values: Values) -> float:
+    def _pool_error(self) -> float:
         """The relative difference between the pool and what all the entrants expect of it."""
-        tournament = self._rules.tournament
+        tournament, values = self._rules.tournament, self._values
         stack = np.array(tournament.stack)
         total = tournament.players * values.at(0.0)(stack)
         for entry in self._rules.entries:

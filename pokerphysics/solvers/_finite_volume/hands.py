@@ -17,8 +17,6 @@ from pokerphysics._support.types import Array
 from pokerphysics.model.shove_or_fold import Hand, Prospect, thresholds
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 
-_SHORT = 3.0  # in gaps: a jump within this is as stiff as a diffusion
-
 
 class AllIns:
     """Where a player at node i lands who wins an all-in against one at node j, or loses it.
@@ -41,10 +39,11 @@ class AllIns:
         self.knockouts = np.triu(np.ones((size, size))) - np.eye(size) / 2
         self.landings: list[csr_array] = []
         self.arrivals: list[csc_array] = []
+        origins = np.arange(size**2) // size
         for sign in (1, -1):
-            landings = mesh.interpolation((nodes[:, None] + sign * self.shorter).ravel())
+            landings = mesh.matrix(*mesh.landings(origins, sign * self.shorter.ravel()))
             landings.eliminate_zeros()
-            own = np.repeat(np.arange(size**2) // size, np.diff(landings.indptr))
+            own = np.repeat(origins, np.diff(landings.indptr))
             entries = landings.data, own * size + landings.indices, landings.indptr
             self.landings.append(landings)
             self.arrivals.append(csc_array(entries, shape=(size**2, size**2)))
@@ -59,8 +58,8 @@ class Hands:
     def __init__(self, all_ins: AllIns, hand: Hand, unit: float) -> None:
         self.all_ins, self.ante, nodes = all_ins, hand.ante / unit, all_ins.mesh.nodes
         self.has_choice = all_ins.shorter > self.ante
-        after = np.concatenate([np.maximum(nodes - self.ante, 0), nodes + self.ante])
-        first, self.weights = all_ins.mesh.stencil(after)
+        gains = np.append(-np.minimum(self.ante, nodes), np.full(nodes.size, self.ante))
+        first, self.weights = all_ins.mesh.landings(np.tile(np.arange(nodes.size), 2), gains)
         self.columns = first[:, None] + np.arange(4)
         self.rate: Array | float
         if callable(hand.rate):
@@ -129,7 +128,7 @@ class HandJumps:
     def short_variance(self, field: Array) -> Array:
         """The variance that jumps of a few gaps or less add to a stack."""
         ante, shorter = self.hands.ante, self.hands.all_ins.shorter
-        reach = _SHORT * self.hands.all_ins.mesh.volumes[:, None]
+        reach = self.hands.all_ins.mesh.short_jumps[:, None]
         variance = (self.loses_ante + self.wins_ante) * (ante**2 * (ante <= reach))
         variance += self._all_ins * shorter**2 * (shorter <= reach)
         return np.asarray(variance @ field.sum(axis=0))[None]

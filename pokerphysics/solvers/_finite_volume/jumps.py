@@ -20,7 +20,6 @@ _LATTICES = ((233, 144), (89, 55), (34, 21), (13, 8), (5, 3))
 _MOST_SAMPLES = 2**20  # beside steps, in one table
 _GOLDEN = (5**0.5 - 1) / 2
 _BATCH = 2**16  # pairs at a time, to bound the memory
-_SHORT = 3.0  # in gaps, or units if more: a jump within this is as stiff as a diffusion
 _RESTS = 48  # in geometric progression, so that they sample the narrow gaps at the wall
 _ROUNDING = 1e-13
 
@@ -78,7 +77,7 @@ class _Block:
         """Enter one jump for each of these rows, which increase."""
         mesh, size = self._mesh, self._mesh.size
         own = rows // size
-        variances = rates * gains**2 * (np.abs(gains) <= _SHORT * np.maximum(mesh.volumes[own], 1))
+        variances = rates * gains**2 * (np.abs(gains) <= mesh.short_jumps[own])
         for matrix, values in (self.leaving, rates), (self.knockouts, out), (self.short, variances):
             matrix += np.bincount(rows, values, size**2).reshape(size, size)
         first, weights = mesh.landings(own, gains)

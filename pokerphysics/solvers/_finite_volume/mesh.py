@@ -23,6 +23,7 @@ _BEND = 6.0  # the grading of a tail has trebled after twice this many powers of
 _BLOCK = 4  # a part of a mesh is whole blocks of nodes, so that it can be halved twice
 _SCAN, _LEAST_SCAN = 2**14, 16  # the points at which a function is searched: in all, and in a gap
 _PEAK = 0.01  # a peak between two nodes counts from this share of the values at them
+_SHORT = 3.0  # in gaps, or units if more
 _STEP = 2.0  # a change between two points is a step if it is this many times both neighbours' sum
 _NOISE = 1e-9  # and more than this share of the values
 _SAMPLES = 2**16  # shared among the nodes beside steps; two place a step to 1e-5 of the gap
@@ -85,6 +86,11 @@ class Mesh:
     def volumes(self) -> Array:
         """The length that each node stands for."""
         return np.asarray(self.gaps.mean(axis=0))
+
+    @cached_property
+    def short_jumps(self) -> Array:
+        """The length up to which a jump from each node is as stiff as a diffusion."""
+        return np.asarray(_SHORT * np.maximum(self.volumes, 1))
 
     def coarsened(self) -> "Mesh":
         """The mesh of every other node, in a unit twice as long."""

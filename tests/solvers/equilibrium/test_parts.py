@@ -9,12 +9,10 @@ from hypothesis import strategies as st
 
 import pokerphysics as pp
 from pokerphysics.model.groups import EVERYONE
-from pokerphysics.solvers import Played
 from pokerphysics.solvers._backward.places import Places
 from pokerphysics.solvers._equilibrium import solve
 from pokerphysics.solvers._equilibrium.backward import Backward, _best_reply
 from pokerphysics.solvers._equilibrium.ladder import Ladder
-from pokerphysics.solvers._equilibrium.values import FOR_CHIPS
 from pokerphysics.solvers._finite_volume.hands import AllIns, Hands
 from pokerphysics.solvers._finite_volume.jumps import JumpTable, roles
 from pokerphysics.solvers._finite_volume.mesh import Mesh
@@ -64,9 +62,9 @@ def test_the_best_reply_gains_what_a_choice_for_each_card_gains(fold, call):
 
 
 def test_the_play_for_chips_is_found_to_be_exploitable_in_a_satellite():
-    played = replace(SATELLITE, terms=[Played(SATELLITE.terms[0], FOR_CHIPS)])
-    places = Places(pp.solve_fokker_planck(played, 200, tol=1e-2)._trajectory, 0.0)
-    backward = Backward(Rules(SATELLITE), Ladder(np.ones(30)), places, 0.12)
+    places = Places(pp.solve_fokker_planck(SATELLITE, 200, tol=1e-2)._trajectory, 0.0)
+    deals = {30: places.deal_of(30)}
+    backward = Backward(Rules(SATELLITE), Ladder(np.ones(30)), places, 0.12, deals)
     gains = backward.gains(replace(backward.values(), times=np.zeros(2), breaks=()))
     assert np.interp(20, backward.cells.stacks, gains) > 0.05 * 0.3
 
@@ -74,7 +72,7 @@ def test_the_play_for_chips_is_found_to_be_exploitable_in_a_satellite():
 def test_rounds_that_do_not_settle_raise(monkeypatch):
     monkeypatch.setattr(solve, "_ROUNDS", 1)
     monkeypatch.setattr(solve, "_LEVELS", (solve._ROUGH,))
-    with pytest.raises(pp.ConvergenceError, match="no equilibrium was found: after 2 rounds"):
+    with pytest.raises(pp.ConvergenceError, match="no equilibrium was found: after 3 rounds"):
         pp.solve_equilibrium(SATELLITE, np.ones(30))
 
 
@@ -84,8 +82,9 @@ def test_the_steps_and_the_final_table_pay_out_the_pool(amounts):
     ladder = Ladder(np.sort(amounts)[::-1].astype(float))
     last = ladder.last_players
     players = np.unique([*np.linspace(last, 120, 12), *ladder.jumps])[::-1]
-    first, second = ladder.steps(players)
+    first, second = ladder.slope(players)
     shares = np.linspace(0.2, 1.8, 50) / last
     at_the_end = ladder.shared(shares, np.full(50, last / 50)).mean() * last
-    paid = -np.diff(players) @ (first + second) / 2 + at_the_end
+    in_jumps = sum(ladder.rewards[place - 1] * (place - last) for place in ladder.jumps)
+    paid = -np.diff(players) @ (first + second) / 2 + in_jumps + at_the_end
     assert paid == pytest.approx(sum(amounts), rel=2e-3)
