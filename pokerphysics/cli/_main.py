@@ -19,6 +19,7 @@ from pokerphysics.cli._shared.streams import Guarded, complain
 COMMANDS = {
     "scaling": "model",
     "evolve": "model",
+    "equilibrium": "model",
     "simulate": "model",
     "derive": "model",
     "validate": "model",

@@ -1,3 +1,4 @@
+from ._equilibrium import equilibrium as equilibrium
 from ._evolution import evolution as evolution
 from ._fit import fit as fit
 from ._forecast import forecast as forecast
