@@ -1,7 +1,7 @@
 """The computations that several claims and figures share, each done at most once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -9,12 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import pokerphysics as pp
+from pokerphysics import formulas
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.events import StackFit
 from pokerphysics.model.blinds import ExponentialBlinds
 from pokerphysics.model.tournament import Tournament
 from pokerphysics.simulation import ParticleSimulation, Simulation
-from pokerphysics.solvers import Evolution, FixedPointSolution, ScalingLaw, iterate_scaling
+from pokerphysics.solvers import (
+    Equilibrium,
+    Evolution,
+    FixedPointSolution,
+    ScalingLaw,
+    iterate_scaling,
+)
 
 PAPER = "Sire (2007)"
 GROWTH_TIME = 2000.0
@@ -127,6 +134,22 @@ class Lab:
     def plain_iteration(self) -> FixedPointSolution:
         """The scaling equation solved by the paper's own method."""
         return iterate_scaling()
+
+    @cached_property
+    def deep_law(self) -> ScalingLaw:
+        """The law of optimal shove or fold for chips, in the limit of deep stacks."""
+        duels = pp.Duel(lambda shorter: formulas.deep_shove_or_fold_rate(1.0, shorter))
+        return pp.solve_scaling(
+            tournament=replace(tournament(sigma=1, all_in_rate=0), terms=[duels])
+        )
+
+    @cached_property
+    def equilibrium(self) -> Equilibrium:
+        """The play of 1,000 short stacks for 150 prizes that fall as a power of the place."""
+        field = replace(
+            tournament(1000, 20, 100, sigma=1, all_in_rate=0), terms=[pp.ShoveOrFold(0.1)]
+        )
+        return pp.solve_equilibrium(field, np.arange(1, 151) ** -0.8)
 
     @cached_property
     def fit(self) -> StackFit:

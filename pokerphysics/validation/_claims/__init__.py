@@ -7,6 +7,7 @@ from pokerphysics.validation._claims import (
     _games,
     _holdem,
     _leaders,
+    _optimal_play,
     _orders,
     _pace,
     _prospects,
@@ -29,6 +30,7 @@ CLAIMS = tuple(
         _terms,
         _encounters,
         _prospects,
+        _optimal_play,
         _orders,
     )
     for claim in module.topic.claims
