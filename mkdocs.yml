@@ -19,6 +19,7 @@ nav:
       - fokker-planck.md
       - fipy.md
       - prospects.md
+      - optimal-play.md
       - derivations.md
       - errata.md
   - Monte Carlo:
