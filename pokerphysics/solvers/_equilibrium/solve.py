@@ -1,6 +1,7 @@
 """The play at which nobody gains by changing, when the players seek prizes and not chips."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -93,7 +94,8 @@ def solve_equilibrium(
     try:
         found = _Search(rules, ladder, progress or (lambda fraction: None)).equilibrium()
     except ConvergenceError as error:
-        reason = str(error).replace(", or raise tol", "").replace("raise tol or", "raise")
+        # The forward solver's remedies include its tol, which this caller cannot give.
+        reason = re.sub(r", or raise tol|raise tol, or |(?<=raise )tol or ", "", str(error))
         raise ConvergenceError(f"no equilibrium was found: {reason}") from None
     if progress is not None:
         progress(1.0)
