@@ -55,7 +55,7 @@ def _blocks(
 ) -> Iterator[tuple[slice, _Spectra, _Spectra]]:
     """Parts of the integral over time. Each adds the real part of a product to some places."""
     players = shares.size
-    times, weights = _nodes(shares.min(), paid)
+    times, weights = clock_times(shares.min(), paid)
     size = max(_BLOCK // players, 4)
     last = paid + _CUT + math.sqrt(2 * _CUT * paid)  # about so many have rung when the loop ends
     needed = bisect.bisect(times, last, key=lambda time: -np.expm1(-shares * time).sum())
@@ -84,7 +84,7 @@ def _blocks(
         yield slice(low, low + counts.size), spectra, waves
 
 
-def _nodes(least_share: float, paid: int) -> tuple[Array, Array]:
+def clock_times(least_share: float, paid: int) -> tuple[Array, Array]:
     """Times and weights of the trapezoidal rule in ln t, until the slowest clock has rung.
 
     The k-th ring comes at a Gamma(k) time multiplied by an independent factor. So the rule's error

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokerphysics._support.types import Array
-from pokerphysics.prizes._icm import _nodes as clock_times
+from pokerphysics.prizes._icm import clock_times
 
 _BLOCK = 4096  # outcomes × times that are handled at once, so that they stay in the cache
 _NOTHING = 1e-8  # big blinds: a smaller gain, as of a safe stack in a satellite, is rounding
