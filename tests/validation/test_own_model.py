@@ -52,6 +52,14 @@ def test_a_home_game_skips_only_the_scaling_law():
     assert "ExponentialBlinds" in report.outcomes["model-scaling-law"].note
 
 
+def test_a_term_that_starts_after_the_last_deal_is_named():
+    entries = [pp.LateEntry(2, until=20, name="early"), pp.LateEntry(2, since=5000, until=5010)]
+    report = pp.validate(tournament=replace(HALF_POTS, terms=entries), only=["model-keeps-chips"])
+    note = report.outcomes["model-keeps-chips"].note
+    assert "was not reached, since it starts at deal 5,000" in note
+    assert "early" not in note
+
+
 def test_a_rate_that_steps_is_promised_no_order():
     step = pp.Duel(lambda shorter: np.where(shorter < 10, 0.05, 0.005), name="push or fold")
     assert set(Window.at(replace(BULLY, terms=[UNEVEN, step]), 50, 30).rough()) == {step.name}

@@ -71,7 +71,8 @@ def cross_checks(tournament: object, name: str) -> list[Claim]:
 )
 def _keeps_chips(trial: Trial) -> Measured:
     course = trial.course
-    return Measured([course.chip_error, max(np.abs(_inspection.chip_leaks(course) * course.times))])
+    leak = max(np.abs(_inspection.chip_leaks(course) * course.times))
+    return Measured([course.chip_error, leak], note=trial.reach)
 
 
 @_topic.claim(
@@ -85,7 +86,7 @@ def _keeps_chips(trial: Trial) -> Measured:
 )
 def _keeps_players(trial: Trial) -> Measured:
     course = trial.course
-    return Measured(balance.imbalance(course) / course.tol)
+    return Measured(balance.imbalance(course) / course.tol, note=trial.reach)
 
 
 @_topic.claim(
@@ -97,7 +98,8 @@ def _keeps_players(trial: Trial) -> Measured:
 )
 def _meets_tolerance(trial: Trial) -> Measured:
     course = trial.course
-    return Measured(course.error_estimate / course.tol, note=f"The tolerance is {course.tol:.0e}.")
+    note = f"The tolerance is {course.tol:.0e}. {trial.reach}"
+    return Measured(course.error_estimate / course.tol, note=note)
 
 
 @_topic.claim(
@@ -161,7 +163,7 @@ def _against_particles(trial: Trial) -> Measured:
             [[group.chip_share.value[-1] / chips - 1], [group.chip_share.error[-1] / chips]]
         )
     values, errors = np.hstack(gaps)
-    return Measured(values, errors, run.runs, note)
+    return Measured(values, errors, run.runs, f"{note} {trial.reach}")
 
 
 def _gaps(solved: Evolution | GroupEvolution, left: Estimate[Array], stacks: Array) -> ArrayLike:

@@ -37,6 +37,18 @@ class Trial:
             raise self._course
         return self._course
 
+    @property
+    def reach(self) -> str:
+        """For a claim's note: the last deal of the course, and the terms that start after it."""
+        end = self.course.times[-1]
+        late = [
+            f" “{term.name}” was not reached, since it starts at deal {part.since:,g}."
+            for term in self.tournament.terms
+            for part in reduced(term)
+            if isinstance(part, Entry) and part.since >= end
+        ]
+        return f"Nothing after deal {end:,.5g} is checked." + "".join(late)
+
     @cached_property
     def _course(self) -> Evolution | Exception:
         """A failure is kept too, since it may take long and every check would meet it again."""
