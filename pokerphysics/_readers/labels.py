@@ -8,9 +8,11 @@ import re
 from math import isclose
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pokerphysics._support.types import Array
 
+from .notes import quoted
 from .table import Row, TextTable, words
 
 
@@ -18,7 +20,11 @@ def _vocabulary(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_TOTALS = _vocabulary("total totals subtotal sum summe gesamt totale totaal suma somme razem итого")
+_TOTALS = _vocabulary(
+    "total totals subtotal sum summe gesamt totale totaal suma somme razem итого "
+    "overall combined altogether everyone everybody insgesamt"
+)
+_ALL = re.compile(r"^all(?: players| tables| stacks| chips)?$")  # a total, unlike "All In"
 _AVERAGES = _vocabulary("average avg mean durchschnitt moyenne promedio")
 _SUMMARIES = _TOTALS | _AVERAGES | _vocabulary("median minimum maximum count")
 _FIGURES = _SUMMARIES | _vocabulary(
@@ -39,6 +45,7 @@ _KNOWN = _EVENT | _vocabulary(
 _PHRASES = re.compile("min cash|chip leader|field size")  # figures, though no word alone is
 _COMMENT = re.compile(r"(?i)# |##|//|©|\(c\) |[*†](?! )")
 _ROUNDING = 0.02  # by which a total may miss the sum of rounded stacks
+_FINE = 50  # in more steps of the smallest chip, a stack is seldom the others' sum by chance
 _POSITION = re.compile(r"(?i)utg|button|btn|dealer|cut-?off")
 _NICKNAME = re.compile(r"min|max|(?:big|small) blind|chip leader|(?:big|short) stack")
 _NO_NAME = re.compile(
@@ -74,8 +81,12 @@ def is_caption(row: Row) -> bool:
     return not others and (mentions_event(text) or text.endswith(":") or len(text.split()) > 5)
 
 
+def _label_words(label: str) -> str:
+    return _ALL.sub("total", words(label))
+
+
 def _is_made_of_known_words(label: str, telling: frozenset[str]) -> bool:
-    text = _PHRASES.sub("figure", words(label))
+    text = _PHRASES.sub("figure", _label_words(label))
     found = {word for word in text.split() if len(word) > 1 and not word.isdecimal()}
     return found <= _KNOWN and not found.isdisjoint(telling)
 
@@ -95,7 +106,7 @@ def figure_labels(table: TextTable, chips: int, texts: list[int]) -> dict[int, s
             is_label = is_figure(cells[i]) or words(cells[i]) in ("min", "max")
             is_named = is_named or (by_position and words(cells[i]).endswith(" blind"))
             if is_label and not is_named and table.lines[i] not in table.players:
-                labels[i] = words(cells[i])
+                labels[i] = _label_words(cells[i])
     lone = [i for i in labels if labels[i] in ("min", "max") and not {i - 1, i + 1} & labels.keys()]
     return {i: labels[i] for i in sorted(labels.keys() - lone)}
 
@@ -108,15 +119,32 @@ def skip_figures(table: TextTable, labels: dict[int, str], values: Array) -> Non
     labels = {i: label for i, label in labels.items() if i >= start}
     figures = _figures(table, labels, values) if 0 < len(labels) < values.size else {}
     rest = np.delete(np.arange(values.size), list(figures))
-    last = int(rest[-1])
-    may_be_sum = rest.size > 2 and table.unit != "item" and table.lines[last] not in table.players
-    if may_be_sum and isclose(values[last], values[rest[:-1]].sum()):
-        is_nameless = table.filled(last) < table.filled(rest[-2])
-        if is_nameless or (rest.size > 5 and table.filled(last) == 1):
-            figures[last] = is_nameless
-        elif rest.size > 5:
-            table.check([last], "the sum of the others, but read as a player")
+    if rest.size > 2 and table.unit != "item" and not totals:
+        figures |= _unlabelled_sum(table, rest, values[rest])
     table.skip(figures, "totals and other figures", doubt=lambda i: not figures[i])
+
+
+def _unlabelled_sum(table: TextTable, rows: NDArray[np.intp], stacks: Array) -> dict[int, bool]:
+    """A last row that is the sum of the others and has no name, and whether that is certain.
+
+    A named one at either end may be a player with half the chips, and is refused if that is
+    unlikely: among many stacks or finely divided ones, or both at the top, where the leader stands.
+    """
+    place = int(stacks.argmax())
+    row, is_last = int(rows[place]), place == rows.size - 1
+    is_ranked = table.lines[row] in table.players or table.cell(row, 0) == str(place + 1)
+    if is_ranked or not isclose(2 * stacks[place], stacks.sum()):
+        return {}
+    is_nameless, are_many = table.filled(row) < table.filled(rows[place - 1]), rows.size > 5
+    if is_last and (is_nameless or (are_many and table.filled(row) == 1)):
+        return {row: is_nameless}
+    are_fine = stacks[place] > _FINE * np.gcd.reduce(stacks.astype(np.int64))
+    is_unlikely = (are_many or are_fine) if is_last else (place == 0 and are_many and are_fine)
+    if is_unlikely and np.count_nonzero(stacks) > 2:
+        problem = f"{quoted(table.text(row))} is the sum of the others"
+        remedy = "call it Total, or, if it is a player, end the list with the Total of all"
+        raise table.error(row, f"{problem}; {remedy}")
+    return {}
 
 
 def _figures(table: TextTable, labels: dict[int, str], values: Array) -> dict[int, bool]:

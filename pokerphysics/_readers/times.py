@@ -40,12 +40,14 @@ _CLOCK = re.compile(
 )
 
 
-def parse_duration(name: str, value: str | float) -> float:
-    """The positive minutes in an option or argument called `name`: 90, "5h", "1h30" or "1:30"."""
+def parse_duration(name: str, value: str | float, *, may_be_zero: bool = False) -> float:
+    """The minutes in an option or argument called `name`: 90, "5h", "1h30" or "1:30"."""
     minutes = duration(clean(value).strip()) if isinstance(value, str) else value
     if minutes is None:
         got = checks.shown(value)
         raise InputError(f"{name} takes minutes or a length such as 90m, 5h or 4:30; got {got}")
+    if may_be_zero:
+        return checks.number(name, minutes, at_least=0)
     return checks.number(name, minutes, above=0)
 
 

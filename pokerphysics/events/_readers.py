@@ -106,7 +106,7 @@ def read_structure(
         The length of every level, such as 20 or ``"1h"``. It replaces the sheet's lengths, and is
         needed if the sheet has none.
     break_minutes
-        The length of the breaks that state none. None counts them as 0.
+        The length of the breaks that state none. 0 leaves them out, and None refuses them.
     layout
         What the columns hold, from the left, such as ``"level,small,big,-,minutes"``. The words are
         level, small, big, blinds (as in 100/200), ante, bb_ante, minutes, start and break; ``-``

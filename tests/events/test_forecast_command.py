@@ -98,7 +98,7 @@ def test_the_table_of_a_forecast_reads_back_as_its_sheet(cli, sheet, tmp_path):
 def test_lengths_in_seconds(cli, tmp_path):
     path = tmp_path / "turbo.csv"
     path.write_text("bb,duration\n" + "".join(f"{blind},180\n" for blind in BLINDS))
-    assert "give --length-unit" in cli.text("forecast", path, *FIELD)
+    assert "seconds as --length-unit" in cli.error("forecast", path, *FIELD)
     assert cli.json("forecast", path, *FIELD, "--length-unit", "seconds")["sheet"]["total"] == 36
 
 

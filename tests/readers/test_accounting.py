@@ -100,7 +100,10 @@ def test_a_header_makes_any_name_a_player(name, place):
 @pytest.mark.parametrize(
     ("foot", "last", "warning"),
     [
-        ("F,40000", 40_000, "line 7: the sum of the others"),
+        ("F,40000\nTotal,80000", 40_000, ""),
+        ("All,40000\nAverage,8000", 5000, ""),
+        ("Overall,40000", 5000, ""),
+        ("All In,900", 900, ""),
         (",40000", 5000, ""),
         ("Total,40000\nAverage,8000\nPlayers left,5", 5000, ""),
         ("Total,40100", 5000, "line 7: skipped"),

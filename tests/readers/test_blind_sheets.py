@@ -194,7 +194,9 @@ def test_a_length_in_the_title_counts_only_if_it_is_the_only_one():
 
 def test_breaks_without_a_length():
     text = "bb,min\n200,20\nBreak,\n400,20\n"
-    assert structure_reading(StringIO(text), Options()).notes[0].option == "break_minutes"
+    with pytest.raises(InputError, match=r"line 3: the break has no length.*break_minutes="):
+        read_structure(StringIO(text))
+    assert read_structure(StringIO(text), break_minutes=0).breaks.tolist() == [0, 0]
     assert read_structure(StringIO(text), break_minutes=12).breaks.tolist() == [12, 0]
 
 

@@ -79,31 +79,67 @@ def test_blinds_that_chain_are_no_spans():
 
 
 @pytest.mark.parametrize(
-    ("heading", "cells", "unit", "minutes", "warns"),
+    ("heading", "cells", "unit", "minutes"),
     [
-        ("Duration (h:mm)", "2:00|2:00|3:00", None, [120, 120, 180], False),
-        ("Length [hh:mm]", "1:00|3:30|4:00", None, [60, 210, 240], False),
-        ("Time (mm:ss)", "2:00|1:30|1:00", None, [2, 1.5, 1], False),
-        ("Time (min:sec)", "12:15|12:15|10:00", None, [12.25, 12.25, 10], False),
-        ("Hours", "1|1.5|3:00", None, [60, 90, 180], False),
-        ("Duration", "10|20|30|40", None, [10, 20, 30, 40], False),
-        ("durationSeconds", "180|120|120", None, [3, 2, 2], False),
-        ("Duration", "900|900|600", None, [15, 15, 10], True),
-        ("Duration", "300|180|90", None, [5, 3, 1.5], True),
-        ("Duration", "900000|600000", None, [15, 10], True),
-        ("Duration", "180|180|120", None, [180, 180, 120], True),
-        ("Duration", "180|180|120", "seconds", [3, 3, 2], False),
-        ("Duration", "2:00|2:00|1:30", None, [120, 120, 90], True),
-        ("Duration", "2:00|2:00|1:30", "mm:ss", [2, 2, 1.5], False),
-        ("Duration", "2:00|2:00|3:00", "h:mm", [120, 120, 180], False),
-        ("Minutes", "900|900|600", "seconds", [15, 15, 10], False),
+        ("Duration (h:mm)", "2:00|2:00|3:00", None, [120, 120, 180]),
+        ("Length [hh:mm]", "1:00|3:30|4:00", None, [60, 210, 240]),
+        ("Time (mm:ss)", "2:00|1:30|1:00", None, [2, 1.5, 1]),
+        ("Time (min:sec)", "12:15|12:15|10:00", None, [12.25, 12.25, 10]),
+        ("Hours", "1|1.5|3:00", None, [60, 90, 180]),
+        ("Duration", "10|20|30|40", None, [10, 20, 30, 40]),
+        ("durationSeconds", "180|120|120", None, [3, 2, 2]),
+        ("Duration", "900|900|600", None, [15, 15, 10]),
+        ("Duration", "300|180|90", None, [5, 3, 1.5]),
+        ("Duration", "900000|600000", None, [15, 10]),
+        ("Duration", "1:00|1:30|2:00", None, [60, 90, 120]),
+        ("Duration", "2:00:00|2:00:00", None, [120, 120]),
+        ("Duration", "180|180|120", "seconds", [3, 3, 2]),
+        ("Duration", "2:00|2:00|1:30", "mm:ss", [2, 2, 1.5]),
+        ("Duration", "2:00|2:00|3:00", "h:mm", [120, 120, 180]),
+        ("Minutes", "900|900|600", "seconds", [15, 15, 10]),
     ],
 )
-def test_the_unit_of_the_lengths(heading, cells, unit, minutes, warns, caplog):
+def test_the_unit_of_the_lengths(heading, cells, unit, minutes, caplog):
     rows = [f"{100 * n},{cell}" for n, cell in enumerate(cells.split("|"), 1)]
     sheet = read_structure(StringIO("\n".join([f"BB,{heading}", *rows])), length_unit=unit)
     assert sheet.minutes.tolist() == minutes
-    assert ("length_unit=" in caplog.text) is warns
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("text", ["Duration\n100,120", "Duration\n100,2:00", "Minutes\n100,1:30"])
+def test_a_length_with_two_readings_is_refused(text):
+    with pytest.raises(InputError, match=r"line 2: .* may be \d+ minutes or .*length_unit="):
+        read_structure(StringIO(f"BB,{text}\n200,{text.split(',')[1]}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes", "breaks"),
+    [
+        ("BB,Duration\n100,120\nBreak,20\n200,120", 120, [20, 0]),
+        ("BB,Duration\n100,2:00\nBreak,0:20\n200,2:00", 120, [20, 0]),
+        ("BB,Duration\n100,180\nBreak,300\n200,180", 3, [5, 0]),
+        ("2-hour levels\nBB,Duration\n100,120\n200,120", 120, [0, 0]),
+        ("Start,BB,Duration\n19:00,100,2:00\n19:02,200,2:00", 2, [0, 0]),
+        ("Start,BB,Minutes\n19:00,100,20\n19:20,Break,\n19:35,200,20", 20, [15, 0]),
+        ("BB,Minutes\n100,20\nOvernight break,\n200,20", 20, [0, 0]),
+        ("15-minute break every 2 hours\nBB,Minutes\n100,20\n200,20", 20, [0, 0]),
+        ("BB,Minutes\n100,20\nBreak,0\n200,20", 20, [0, 0]),
+        ("BB,Minutes,Notes\n100,20,Add-on after the first break\n200,20,", 20, [0, 0]),
+        ("10-minute break every hour\nBB,Minutes\n100,30\n200,30\n300,30", 30, [0, 10, 0]),
+    ],
+)
+def test_the_rest_of_the_sheet_settles_a_length(text, minutes, breaks, caplog):
+    sheet = read_structure(StringIO(text))
+    assert (set(sheet.minutes), sheet.breaks.tolist()) == ({minutes}, breaks)
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("title", ["Break every 2 levels", "10-minute break every hour"])
+def test_breaks_in_words_that_cannot_be_counted_are_refused(title):
+    text = f"{title}\nBB,Minutes\n100,25\n200,25\n300,25"
+    with pytest.raises(InputError, match=r"does not say.*break_minutes="):
+        read_structure(StringIO(text))
+    assert not read_structure(StringIO(text), break_minutes=0).breaks.any()
 
 
 @pytest.mark.parametrize("level_minutes", [None, 15])

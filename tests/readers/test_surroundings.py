@@ -8,8 +8,7 @@ from io import BytesIO, StringIO
 import pytest
 
 from pokerphysics import InputError
-from pokerphysics._readers import Options
-from pokerphysics.events._readers import read_stacks, read_structure, structure_reading
+from pokerphysics.events._readers import read_stacks, read_structure
 
 STACKS = [1_250_000, 980_000, 475_500, 310_000, 125_000, 48_000]
 BLINDS = [100, 200, 300, 400, 600, 800]
@@ -137,13 +136,6 @@ def test_lengths_that_leave_a_level_in_doubt_are_refused(text):
 )
 def test_breaks_given_in_words(text, breaks):
     assert read_structure(StringIO(text), level_minutes=20).breaks.tolist() == breaks
-
-
-def test_breaks_that_cannot_be_placed_get_a_note():
-    text = levels() + "15-minute break every 2 hours\n"
-    reading = structure_reading(StringIO(text), Options(level_minutes=20))
-    assert not reading.value.breaks.any()
-    assert "add a row for each break" in str(reading.notes[0])
 
 
 def test_a_level_pasted_over_several_lines_keeps_its_ante():

@@ -32,6 +32,8 @@ def set_off_counters(lines: list[str], sample: Sequence[str]) -> list[str]:
         counter = re.compile(rf"^((?:\D*+\d++){{{position}}}\D*+(\d++)) (?=\d)")
         found = [match for line in sample if (match := counter.match(line))]
         is_head = any(re.match(r"0\d\d", match.string[match.end() :]) for match in found)
+        # A few different names may count up by chance: "Ann 1 250 000", "Bob 2 300 000".
+        is_head |= len(found) < 4 and len({re.sub(r"[\W\d]", "", m[1]) for m in found}) > 1
         if 2 * len(found) > len(sample) and counts_up([m[2] for m in found]) and not is_head:
             lines = [counter.sub(r"\1  ", line) for line in lines]
     return lines

@@ -17,6 +17,7 @@ from ..labels import is_caption, is_event_label, is_figure, is_summary, mentions
 from ..notes import quoted
 from ..table import SAMPLE, Row, TextTable, mostly, words
 from ..times import MONTHS
+from .numbered_names import UNCLEAR, count_starts
 from .patterns import (
     DIGITS,
     SPACED_DIGITS,
@@ -112,6 +113,7 @@ def from_text(table: TextTable) -> TextTable:
     if not players:
         raise table.error(0, "found no chip counts from here on; give each player a number")
     _refuse_odd_ends(table, lines, players)
+    _settle_spaces(table, lines, players)
     sample = [lines[i].numbers for i in players[:SAMPLE]]
     count = mode(map(len, sample))
     columns = zip(*(numbers for numbers in sample if len(numbers) == count), strict=True)
@@ -244,6 +246,17 @@ def _refuse_odd_ends(table: TextTable, lines: list[_Line], players: list[int]) -
             raise table.error(i, f"{problem}; write it as those if it is a player, or remove it")
 
 
+def _settle_spaces(table: TextTable, lines: list[_Line], players: list[int]) -> None:
+    """Give the 7 of "Player 7 250 000" to the name, if the other lines say so."""
+    if any(_HAS_SPACED.search(number) for i in players[:SAMPLE] for number in lines[i].numbers):
+        texts = {i: "".join(lines[i].pieces) for i in players}
+        sizes = {i: max(map(rough_value, lines[i].numbers)) for i in players}
+        for i, start in count_starts(table, texts, sizes).items():
+            rank, name = re.split(r"(?=[^\d ])", texts[i][:start], maxsplit=1)
+            *before, space = _SPACED.split(rank)
+            lines[i].pieces[:] = *before, space + name, *_SPACED.split(texts[i][start:])[1:]
+
+
 def _row(table: TextTable, index: int, line: _Line, count: int, large: list[int]) -> Row:
     """A name and `count` numbers, unless the numbers might fall into the wrong columns."""
     numbers, place, problem = line.numbers, large[0] if large else -1, ""
@@ -254,7 +267,7 @@ def _row(table: TextTable, index: int, line: _Line, count: int, large: list[int]
         if is_missing or is_misplaced:
             problem = "the count is missing or out of place; write it as the other lines do"
     if len(numbers) != count and not line.is_set_off and _HAS_SPACED.search("".join(line.pieces)):
-        problem = "it is unclear where the count starts; put a tab or a colon before each count"
+        problem = UNCLEAR
     if problem:
         raise table.error(index, f"in {quoted(table.rows[index][0])} {problem}")
     name = line.name(place if is_placed else -1)

@@ -1,7 +1,6 @@
 """The lengths of a blind sheet's levels and breaks: from its columns, or from text about them."""
 
 import re
-from bisect import bisect
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +10,7 @@ from pokerphysics._support.errors import InputError
 
 from ..amounts import is_failed_number
 from ..notes import listed, quoted
-from ..table import MAX_CELL_LENGTH, TextTable, words
+from ..table import words
 from ..times import (
     UNITS,
     clock_period,
@@ -24,48 +23,51 @@ from ..times import (
 )
 from .blinds import LONGEST_LEVEL, is_blank, is_break
 from .columns import Sheet
+from .remarks import Remarks
 
 _Lengths = dict[int, float]
 
-_CLAUSE_END = re.compile(r"[;|]|\. |(?<!\d), |, (?!\d+(?:,| and|\W*$)|and \d)")
-_ABOUT_LEVELS = re.compile(r"\b(?:levels?|blinds|rounds)\b")
-_ABOUT_SOME = re.compile(
-    r"\b(?:reg|regist\w+|late|first|last|after|until|from|levels? \d+ \d+|\d+ (?:to|and) \d+)\b"
-)
-_RANGE = re.compile(r"^\W*(?:level|round)s? (\d+) ?(?:(?:[-–]|to) ?(\d+)|\+|onwards?|and up)")
-_EVERY = re.compile(r"\bevery ([1-9]\d*)(?:nd|rd|th)? (?:level|round)s?\b")
-_AFTER = re.compile(r"\bafter (?:level|round)s? (\d+(?:(?:,|,? and| &) ?\d+)*)(?![-–\d])")
+_TWO_READINGS = 120  # levels last so many minutes in a main event, or seconds in a hyper-turbo
+_NO_TIME = re.compile(r"(?i)\b(?:after (?:the )?(?:\w+ )?break|overnight|end of day)\b")
 
 
 def lengths_and_breaks(
     sheet: Sheet, playing: list[int], pauses: list[int]
 ) -> tuple[list[float], list[float]]:
     """The minutes of each level, and of the break after it."""
-    table, options = sheet.table, sheet.table.options
-    given, pause = (
-        None if (value := getattr(options, n)) is None else parse_duration(options.name(n), value)
-        for n in ("level_minutes", "break_minutes")
-    )
-    remarks = _Remarks(table, playing)
+    table, options, pause = sheet.table, sheet.table.options, None
+    remarks = Remarks(table, playing)
+    if options.break_minutes is not None:
+        name = options.name("break_minutes")
+        pause = parse_duration(name, options.break_minutes, may_be_zero=True)
     if {"minutes", "clock_minutes"} <= set(table.header):
         lengths, breaks = _from_forecast(sheet, playing)
-    else:
-        unit = _unit(sheet, rows := sorted(playing + pauses), playing)
-        lengths = _row_lengths(sheet, rows, unit)
-        breaks = _breaks(sheet, playing, lengths, unit, pause or remarks.usual_break())
-        breaks = breaks or remarks.scheduled_breaks(pause)
-    if given is not None:
+        return _level_lengths(sheet, playing, lengths, remarks), breaks
+    unit = _unit(sheet, playing, pauses, remarks)
+    lengths = _row_lengths(sheet, sorted(playing + pauses), unit)
+    minutes = _level_lengths(sheet, playing, lengths, remarks)
+    pause = remarks.usual_break() if pause is None else pause
+    breaks = _breaks(sheet, playing, lengths, unit, pause)
+    return minutes, breaks or remarks.scheduled_breaks(minutes, pause)
+
+
+def _level_lengths(
+    sheet: Sheet, playing: list[int], lengths: _Lengths, remarks: Remarks
+) -> list[float]:
+    """As the user gives them, or else the columns, or else the text."""
+    table, option = sheet.table, sheet.table.options.name("level_minutes")
+    if table.options.level_minutes is not None:
+        given = parse_duration(option, table.options.level_minutes)
         if any(lengths[i] not in (0, given) for i in playing):
             table.note(f"replaced the lengths with the {given:g} minutes of", "level_minutes")
-        return [given] * len(playing), breaks
+        return [given] * len(playing)
     if "minutes" in sheet or "start" in sheet:
-        return _stated(sheet, playing, lengths), breaks
+        return _stated(sheet, playing, lengths)
     if not (minutes := remarks.level_lengths()):
-        option = options.name("level_minutes")
         raise InputError(f"it gives no level lengths; add a column of minutes, or give {option}")
     found = listed([f"{length:g}" for length in dict.fromkeys(minutes)])
     table.note(f"took the level length of {found} minutes from the text")
-    return minutes, breaks
+    return minutes
 
 
 def has_break_flag(sheet: Sheet, index: int) -> bool:
@@ -92,7 +94,7 @@ def _from_forecast(sheet: Sheet, playing: list[int]) -> tuple[_Lengths, list[flo
     return dict(zip(playing, minutes.tolist(), strict=True)), [*breaks.clip(0).tolist(), 0]
 
 
-def _unit(sheet: Sheet, rows: list[int], playing: list[int]) -> str | None:
+def _unit(sheet: Sheet, playing: list[int], pauses: list[int], remarks: Remarks) -> str | None:
     """The unit of the lengths: as the user or the heading states, or else by their size."""
     table, options = sheet.table, sheet.table.options
     if options.length_unit is not None:
@@ -100,19 +102,37 @@ def _unit(sheet: Sheet, rows: list[int], playing: list[int]) -> str | None:
     unit = unit_of(sheet.heading("minutes" if "minutes" in sheet else "start"))
     if unit not in (None, "minutes"):
         return unit
-    if any(_is_in_seconds(sheet.cell(i, "minutes"), None) for i in rows):
+    if any(_is_in_seconds(sheet.cell(i, "minutes"), None) for i in playing + pauses):
         return "mm:ss"
     cells = [cell for i in playing if duration(cell := sheet.cell(i, "minutes"))]
     sizes = [duration(cell) or 0 for cell in cells] or [0]
     is_bare = not unit and all(re.fullmatch(r"[\d.,]+", cell) for cell in cells)
-    if is_bare and min(sizes) >= 60 and max(sizes) > LONGEST_LEVEL:
+    rests = [size for i in pauses if (size := duration(sheet.cell(i, "minutes")))]
+    if is_bare and min(sizes) >= 60 and max(sizes + rests) > LONGEST_LEVEL:
         unit = "ms" if min(sizes) >= 60_000 else "seconds"
-    # 120 may be minutes or seconds, and 2:00 hours or minutes; 20, 0:20 and 20:00 are plain.
-    is_in_doubt = (is_bare and (unit or min(sizes) >= 120)) or all(map(has_colon, cells))
-    if is_in_doubt and min(sizes) >= 60 and options.level_minutes is None:
-        reading = f"read {cells[0]} on {table.where(playing[0])} as {_minutes(cells[0], unit):g}"
-        table.doubt(f"{reading} minutes; if that is wrong, give", "length_unit")
-    return unit
+        table.note(f"read {cells[0]} as {_minutes(cells[0], unit):g} minutes")
+        return unit
+    # A workbook stores a typed 2:00 as 2:00:00, which elsewhere is plainly two hours.
+    are_clocks = all(has_colon(c) and (c.count(":") == 1 or table.unit == "row") for c in cells)
+    is_long = min(sizes) >= _TWO_READINGS if is_bare else sizes[0] >= _TWO_READINGS or unit
+    if not ((is_bare or are_clocks) and is_long and min(sizes) >= 60):
+        return unit
+    short = "seconds" if is_bare else "mm:ss"
+    stated = [*remarks.level_lengths(), _gap(sheet, playing[0], playing[0] + 1)][0]
+    if stated == _minutes(cells[0], short):
+        return short
+    if stated == sizes[0] or min(rests, default=60) < 60 or options.level_minutes is not None:
+        return unit
+    problem = f"{quoted(cells[0])} may be {sizes[0]:g} minutes or {sizes[0] / 60:g}"
+    remedy = f"write the unit in the heading, or give {'minutes' if is_bare else 'h:mm'} or {short}"
+    raise table.error(playing[0], f"{problem}; {remedy} as", "length_unit")
+
+
+def _gap(sheet: Sheet, first: int, second: int) -> float | None:
+    """The minutes between the starts of two rows, if both have a time of day."""
+    cells = [sheet.cell(i, "start") for i in (first, second) if i < len(sheet.table.rows)]
+    times = [time for time in map(time_of_day, cells) if time is not None]
+    return (times[1] - times[0]) % clock_period(cells) if len(times) == 2 else None
 
 
 def _is_in_seconds(cell: str, unit: str | None) -> bool:
@@ -178,7 +198,7 @@ def _breaks(
     table = sheet.table
     is_in_gap = "start" in sheet and "minutes" not in sheet  # the level's length includes it
     copies = {line for line, column in table.merged if column == sheet.columns.get("minutes")}
-    breaks, unstated = [], []
+    breaks, has_any = [], is_in_gap
     for level, following in pairwise(playing):
         rows = [i for i in range(level + 1, following) if i in lengths]
         own = [i for i in rows if table.lines[i] not in copies and lengths[i]]
@@ -186,12 +206,17 @@ def _breaks(
         is_announced = any(map(is_break, table.rows[level])) or has_break_flag(sheet, level)
         if is_announced and not found and not is_in_gap:
             found = {level: _mentioned(sheet, level, unit)}
-        breaks.append(sum(length or default or 0 for length in found.values()))
-        unstated += [i for i, length in found.items() if not length]
-    if unstated and default is None:
-        text = f"counted no time for the breaks on {table.where(*unstated)}; give"
-        table.doubt(text, "break_minutes")
-    return [*breaks, 0] if any(breaks) or unstated or is_in_gap else []
+        timed = [i for i in found if not _NO_TIME.search(table.text(i))]
+        length, has_any = sum(found.values()), has_any or bool(timed)
+        if not length and (unstated := [i for i in timed if sheet.cell(i, "minutes") != "0"]):
+            gap = _gap(sheet, level, following) if lengths[level] else None
+            stated = default if gap is None else max(gap - lengths[level], 0)
+            if stated is None:
+                problem = "the break has no length; write one, or give its minutes, or 0, as"
+                raise table.error(unstated[0], problem, "break_minutes")
+            length = stated
+        breaks.append(length)
+    return [*breaks, 0] if has_any or any(breaks) else []
 
 
 def _mentioned(sheet: Sheet, index: int, unit: str | None) -> float:
@@ -210,82 +235,3 @@ def _mentioned(sheet: Sheet, index: int, unit: str | None) -> float:
     is_like_levels = cell.isdecimal() and len(cell) > 2  # 600, where the levels are in seconds
     unit = unit_of(sheet.heading("break")) or (unit if is_like_levels else None)
     return _minutes(cell, unit)
-
-
-class _Remarks:
-    """The clauses of the titles and of the rows that are not levels, with the levels above each."""
-
-    def __init__(self, table: TextTable, playing: list[int]) -> None:
-        others = sorted(set(range(len(table.rows))) - set(playing))
-        texts = [(title, 0) for title in table.titles]
-        texts += [(" ".join(table.rows[i]).strip(), bisect(playing, i)) for i in others]
-        self.table, self.levels = table, len(playing)
-        self.clauses = [
-            (clause[:MAX_CELL_LENGTH].lower(), below)
-            for text, below in texts
-            for clause in _CLAUSE_END.split(text)
-        ]
-        self.on_breaks = [
-            text
-            for text, below in self.clauses
-            if below in (0, self.levels) and is_break(text)
-            if lengths_in(text) or not re.search(r"\b(?:reg|late|re-?buy|re-?entr)", text)
-        ]
-
-    def level_lengths(self) -> list[float]:
-        """The length of each level, if the remarks give just one.
-
-        "20-minute levels" holds for all of them, or up to the next such line if it heads a section.
-        "Levels 1-6: 30 minutes" holds for those named.
-        """
-        general: dict[int, float] = {}
-        named: dict[int, float] = {}
-        for text, below in self.clauses:
-            if not (lengths := set(lengths_in(text))) or is_break(text):
-                continue
-            length, span = lengths.pop(), _RANGE.match(text)
-            is_general = _ABOUT_LEVELS.search(words(text)) and not _ABOUT_SOME.search(words(text))
-            if lengths or not (span or is_general) or not 1 <= length <= LONGEST_LEVEL:
-                return []
-            if span:
-                covered = range(int(span[1]) - 1, min(int(span[2] or self.levels), self.levels))
-                if any(named.setdefault(level, length) != length for level in covered):
-                    return []
-            elif general.setdefault(below % self.levels, length) != length:  # footer or title
-                return []
-        minutes, current = [], 0.0
-        for level in range(self.levels):
-            current = general.get(level, current)
-            minutes.append(named.get(level, current))
-        return minutes if all(minutes) else []
-
-    def usual_break(self) -> float | None:
-        """The length in "Breaks are 15 minutes", if no other is given."""
-        general = [text for text in self.on_breaks if re.search(r"\bbreaks\b|\bevery\b", text)]
-        lengths = set(filter(None, map(_break_length, general)))
-        return lengths.pop() if len(lengths) == 1 else None
-
-    def scheduled_breaks(self, default: float | None) -> list[float]:
-        """The breaks of a sheet that has them only in words: "15-minute break every 4 levels"."""
-        breaks = [0.0] * self.levels
-        for clause in self.on_breaks:
-            every, after = _EVERY.search(clause), _AFTER.search(clause)
-            places = [int(n) for n in re.findall(r"\d+", after[1])] if after else []
-            places = [*range(0, self.levels, int(every[1]))] if every else places
-            is_partial = re.search(r"\b(?:until|first|last)\b", clause)
-            places = [n for n in places if 0 < n < self.levels and not is_partial]
-            if places and (length := _break_length(clause) or default or self.usual_break()):
-                for level in places:
-                    breaks[level - 1] = max(breaks[level - 1], length)  # dinner wins
-                found = f"{length:g}-minute breaks after level {listed(places)}"
-                self.table.note(f"took {found} from the text")
-            elif re.search(r"\b(?:every|after|each)\b", clause):
-                remedy = ("give", "break_minutes") if places else ("add a row for each break", None)
-                self.table.doubt(f"counted no time for {quoted(clause)}; {remedy[0]}", remedy[1])
-        return breaks
-
-
-def _break_length(clause: str) -> float | None:
-    """The length of the break in a clause; not the two hours of "every 2 hours"."""
-    lengths = lengths_in(re.sub(r"\b(?:every|after) \S+ ?\w*", "", clause))
-    return lengths[0] if len(lengths) == 1 else None
