@@ -249,6 +249,7 @@ def _refuse_odd_ends(table: TextTable, lines: list[_Line], players: list[int]) -
 def _settle_spaces(table: TextTable, lines: list[_Line], players: list[int]) -> None:
     """Give the 7 of "Player 7 250 000" to the name, if the other lines say so."""
     if any(_HAS_SPACED.search(number) for i in players[:SAMPLE] for number in lines[i].numbers):
+        players = [i for i in players if not is_figure(lines[i].name())]  # a total is no stack
         texts = {i: "".join(lines[i].pieces) for i in players}
         sizes = {i: max(map(rough_value, lines[i].numbers)) for i in players}
         for i, start in count_starts(table, texts, sizes).items():
