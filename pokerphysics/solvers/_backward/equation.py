@@ -66,7 +66,7 @@ class Opponents:
         """The equation just before this deal, the two meshes, and the players on each."""
         if not self._step.origin.time < time <= self._step.end:
             self._step = self._course.step(self._index(time))
-        state = self._step.at(time)
+        state = self._step.at(min(time, self._step.end))  # a finer solve may finish a little sooner
         now, grid = self.problem.rules.at(time, state.mean_stack), _grid(state)
         fine = self._cells[self._index(time)].at(now.blind)
         layers = [fine, fine.coarsened()]
