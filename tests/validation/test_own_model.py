@@ -71,11 +71,11 @@ def test_all_ins_alone_are_checked_with_their_ties():
     assert (report.passed, skipped) == (True, ["model-order-in-space", "model-scaling-law"])
 
 
-def test_a_sigma_that_steps_is_left_to_the_particles_and_the_scaling_law():
+def test_a_sigma_that_steps_is_confirmed():
     pots = pp.SmallPots(lambda x: np.where(x < 10, 3, 0))
     model = replace(BULLY, sigma=1, terms=[pots])
     found = verdicts(model, "keeps-players", "against-particles", "scaling-law")
-    assert found == ["skipped", "confirmed", "confirmed"]
+    assert found == ["confirmed"] * 3
 
 
 def test_a_wrong_table_of_jumps(monkeypatch):

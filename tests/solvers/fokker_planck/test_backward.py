@@ -44,7 +44,7 @@ def test_without_all_ins_survival_is_the_error_function():
 def test_the_chances_of_all_the_players_add_up_to_the_players_left(terms):
     blinds = pp.LevelBlinds(2.0 ** np.arange(12), 170)
     tournament = replace(PAPER, blinds=blinds, terms=terms)
-    stacks = np.repeat([3, 20, 20, 45, 80, 110, 260], 100)
+    stacks = np.repeat([3, 20, 20, 45, 80, 110, 260], 20)
     left = pp.solve_fokker_planck(tournament, 420, stacks=stacks, start=100).players_left
     chances = pp.solve_backward(tournament, stacks, start=100).survival(420, stacks)
     assert chances.sum() == pytest.approx(left[0], rel=1e-4)

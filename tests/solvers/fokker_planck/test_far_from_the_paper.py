@@ -78,8 +78,8 @@ def test_a_rate_in_a_band_narrower_than_the_cells_against_a_plain_lattice():
     tournament = pp.Tournament(1000, 12, blinds, sigma=1.5, all_in_rate=0, terms=[pp.Duel(band)])
     duel = (0, 0, lambda x, y: band(np.minimum(x, y)) / 2, lattice.duel(0, 0, 1)[3])
     exact = lattice.extrapolated(12, 50, 1.5, [1000], [duel], [20], h=0.5, reach=80, dt=0.5)
-    left = pp.solve_fokker_planck(tournament, 20, tol=1e-3).players_left
-    assert left == pytest.approx(exact[0], rel=1e-3)
+    left = pp.solve_fokker_planck(tournament, 20).players_left
+    assert left == pytest.approx(exact[0], rel=3e-4)
 
 
 def test_the_backward_equation_states_its_error():

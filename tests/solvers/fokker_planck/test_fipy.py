@@ -80,8 +80,8 @@ def test_the_mesh_grows_to_receive_jumps():
         doubled = fipy.CellVariable(density.mesh, value=np.interp(x / 2, x, density.value) / 4)
         return fipy.ImplicitSourceTerm(-1e-3) + 1e-3 * doubled
 
-    result = pp.solve_fokker_planck(DEEP, 2000, extra_term=double_or_nothing)
-    assert result.players_left == pytest.approx(1e4 / math.e, rel=1e-4)
+    result = pp.solve_fokker_planck(replace(DEEP, stack=500), 1000, extra_term=double_or_nothing)
+    assert result.players_left == pytest.approx(1e4 / math.exp(0.5), rel=1e-4)
     assert result.chip_error < 1e-3
 
 
