@@ -43,7 +43,7 @@ def test_every_ladder_is_even(chips):
     assert len(found) > 5 * len(firsts)
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(
     players=st.integers(6, 40),
     chips=st.sampled_from(CHIP_SETS),

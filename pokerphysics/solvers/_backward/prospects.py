@@ -29,6 +29,7 @@ _MAX_QUESTIONS = 1000
 _MAX_PRIZES = 1_000_000
 _MOST_NODES = 2**16  # of the field; a quarter of them hold players enough to be summed in pairs
 _LONG, _MOST_SLACK = 2, 10  # beyond so many mean stacks the error may grow with the stack, so far
+_GAIN = 3  # as in `accuracy`, but the worst of many stacks seldom agrees by chance
 _CHECKED = (0.5, 0.1, 0.0)  # the shares of the field whose places `error_estimate` looks at
 
 
@@ -196,7 +197,7 @@ class Prospects(Stored):
         solve = partial(self._solved, rewards=rewards, wage=wage)
         if problem.rules.is_diagonal and self.start == problem.start.time:
             return solve(problem)
-        found, reached = accuracy.refined(problem, solve, self._difference, self._is_strict)
+        found, reached = accuracy.refined(problem, solve, self._difference, self._is_strict, _GAIN)
         accuracy.warn_if_looser(reached, problem.tolerance)
         return found
 

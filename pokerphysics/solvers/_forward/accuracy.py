@@ -90,11 +90,12 @@ def refined(
     solver: Callable[[Problem], _Found],
     difference: Callable[[_Found, _Found], float],
     is_strict: bool,
+    gain: float = _GAIN,
 ) -> tuple[_Found, float]:
     """The first solution whose change from a coarser one shows it good, and its tolerance."""
     level = problem.refinement
     found, coarser = solver(problem), solver(replace(problem, refinement=level - 1))
-    while (error := difference(found, coarser) / _GAIN) > problem.tolerance:
+    while (error := difference(found, coarser) / gain) > problem.tolerance:
         if (level := level + 1) > _MOST_REFINEMENTS:
             break
         try:
@@ -103,13 +104,13 @@ def refined(
             break
     if error <= problem.tolerance:
         return found, problem.tolerance
-    if is_strict or problem.rules.extra_term or not _GAIN * error <= LOOSEST:
+    if is_strict or problem.rules.extra_term or not gain * error <= LOOSEST:
         names = " or ".join(dict.fromkeys(problem.rules.unusual)) or "the terms"
         raise ConvergenceError(
-            f"the finest cells still change the solution by {_GAIN * error:.0e}; raise tol or "
+            f"the finest cells still change the solution by {gain * error:.0e}; raise tol or "
             f"sigma, or make {names} vary more gently with the stack"
         )
-    return found, _GAIN * error
+    return found, gain * error
 
 
 def warn_if_looser(reached: float, aim: float) -> None:
