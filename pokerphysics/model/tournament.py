@@ -101,13 +101,17 @@ class Tournament(Stored):
     def sigma_at(self, time: float, depth: float) -> float:
         """σ at a time when the mean stack is `depth` blinds."""
         if callable(self.sigma):
-            return checks.number(f"sigma at deal {time:g}", self.sigma(time, depth), above=0)
+            if type(sigma := self.sigma(time, depth)) is float and 0 < sigma < math.inf:
+                return sigma
+            return checks.number(f"sigma at deal {time:g}", sigma, above=0)
         return math.sqrt(betting.variance(self.seats)) if self.sigma is None else self.sigma
 
     def all_in_rate_at(self, time: float, depth: float) -> float:
         """The all-in rate at a time when the mean stack is `depth` blinds."""
         if callable(self.all_in_rate):
-            return _rate(f"all_in_rate at deal {time:g}", self.all_in_rate(time, depth))
+            if type(rate := self.all_in_rate(time, depth)) is float and 0 <= rate <= 1:
+                return rate
+            return _rate(f"all_in_rate at deal {time:g}", rate)
         if self.all_in_rate is not None:
             return self.all_in_rate
         if isinstance(self.blinds, ExponentialBlinds | LevelBlinds):

@@ -1,12 +1,14 @@
 """A mesh laid on the stacks, in chips."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from pokerphysics._support.types import Array
-from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._finite_volume.mesh import Indices, Mesh
 
 _OVERLAP = 0.25  # a node is cut up if its volume is wider than its successors' by this share
 
@@ -47,54 +49,52 @@ class Cells:
 
     def deposit(self, stacks: Array, players: Array) -> Array:
         """For each row of the players with these stacks, those at each node who are not out."""
-        x, (first, second) = stacks / self.width, self.mesh.nodes[1:3]
-        is_short = x < first
-        counts = self.mesh.deposit(x, players * ~is_short)
-        # Below the first node an odd cubic shares them out, which leaves a straight density so.
-        x, players = x[is_short], players[:, is_short]
-        far = players @ (x * (x * x - first**2)) / (second * (second**2 - first**2))
-        counts[:, 0] = 0
-        counts[:, 1] += (players @ x - far * second) / first
-        counts[:, 2] += far
-        return counts
+        first, weights = _shares(self.mesh, stacks / self.width)
+        index, size = (first[:, None] + np.arange(4)).ravel(), self.mesh.size
+        return np.array([np.bincount(index, (n[:, None] * weights).ravel(), size) for n in players])
 
     def moved(self, counts: Array, other: "Cells", whole: bool = False) -> Array:
         """The players of these cells on `other`, with their chips.
 
         Unless stacks must stay `whole`, those of a node wider than its successors are spread out.
         """
-        mesh, size = self.mesh, other.mesh.size
-        if mesh.is_even and other.mesh.is_even and other.width / self.width in (1, 2):
-            return _on_even_nodes(counts if other.width == self.width else _halved(counts), size)
-        common = self._common(other)
-        nodes = np.arange(max(common, 1), mesh.size)
-        stacks, players = self.stacks[nodes], counts[:, nodes]
-        gaps = other.mesh.volumes[other.stacks[:-1].searchsorted(stacks)] * other.width
-        parts = np.ceil(mesh.volumes[nodes] * self.width / gaps - _OVERLAP).astype(np.intp)
-        if not whole and parts.max(initial=1) > 1:
-            # Points under the node's tent, weighted so that their mean is the node.
-            parts = np.maximum(parts, 1)
-            source = np.repeat(np.arange(nodes.size), 2 * parts - 1)
-            middles = (2 * parts - 1).cumsum() - parts
-            offsets = (np.arange(source.size) - middles[source]) / parts[source]
-            below, above = mesh.gaps[:, nodes[source]] * self.width
-            gap = np.select([offsets < 0, offsets > 0], [below, above], (below + above) / 2)
-            weights = (1 - np.abs(offsets)) / gap
-            stacks = stacks[source] + offsets * gap
-            players = players[:, source] * (weights / np.bincount(source, weights)[source])
-        result = (
-            other.deposit(stacks, players)
-            if nodes.size
-            else np.zeros((len(counts), other.mesh.size))
-        )
-        result[:, :common] += counts[:, :common]
-        return result
+        ratio = float(f"{other.width / self.width:.14g}")  # so that rounding finds the same matrix
+        if self.mesh.is_even and other.mesh.is_even and ratio in (1, 2):
+            return _on_even_nodes(counts if ratio == 1 else _halved(counts), other.mesh.size)
+        return np.asarray((_transfer(self.mesh, other.mesh, ratio, whole) @ counts.T).T)
 
-    def _common(self, other: "Cells") -> int:
-        """The number of leading nodes that are the same in both."""
-        size = min(self.mesh.size, other.mesh.size)
-        is_same = np.abs(self.stacks[:size] - other.stacks[:size]) <= 1e-14 * self.stacks[:size]
-        return int(np.append(is_same, False).argmin())
+
+def _shares(mesh: Mesh, stacks: Array) -> tuple[Indices, Array]:
+    """The mesh's stencil, without those who are out.
+
+    Below the first node the cubic is odd, which leaves a density that is straight so.
+    """
+    first, weights = mesh.stencil(stacks)
+    weights[first == 0, 0] = 0
+    near, next_ = mesh.nodes[1:3]
+    if (is_short := stacks < near).any():
+        x = stacks[is_short]
+        far = x * (x * x - near**2) / (next_ * (next_**2 - near**2))
+        weights[is_short] = np.column_stack([0 * x, (x - far * next_) / near, far, 0 * x])
+    return first, weights
+
+
+@lru_cache(maxsize=8)
+def _transfer(mesh: Mesh, other: Mesh, ratio: float, whole: bool) -> Any:
+    """The matrix of `Cells.moved`, onto a mesh whose unit is `ratio` times as long."""
+    gaps = other.volumes[other.nodes[:-1].searchsorted(mesh.nodes / ratio)] * ratio
+    parts = np.maximum(np.ceil(mesh.volumes / gaps - _OVERLAP), 1).astype(np.intp)
+    parts[slice(None) if whole else 0] = 1
+    # Points under each node's tent, weighted so that their mean is the node.
+    source = np.repeat(np.arange(mesh.size), 2 * parts - 1)
+    offsets = (np.arange(source.size) - ((2 * parts - 1).cumsum() - parts)[source]) / parts[source]
+    below, above = mesh.gaps[:, source]
+    gap = np.where(offsets < 0, below, np.where(offsets > 0, above, (below + above) / 2))
+    tent = (1 - np.abs(offsets)) / gap
+    first, weights = _shares(other, (mesh.nodes[source] + offsets * gap) / ratio)
+    weights *= (tent / np.bincount(source, tent)[source])[:, None]
+    entries = weights.ravel(), ((first[:, None] + np.arange(4)).ravel(), source.repeat(4))
+    return csr_array(entries, shape=(other.size, mesh.size))
 
 
 def _halved(counts: Array) -> Array:

@@ -38,22 +38,22 @@ class Equation:
     ) -> None:
         self._rules, self._cells, self._now, self._player = rules, cells, now, player
         self._unit = cells.unit(now.blind)
+        # The blind only scales the small pots of the paper, so one binding serves every deal.
+        self._bound_unit = 1.0 if rules.is_diagonal else self._unit
 
     def forward(self, counts: Array) -> tuple[Array, Array]:
         """The change per deal at each node, and the flows of the diffusions and the encounters."""
-        rules, local = self._rules, self._local
-        change = tridiagonal.times(local.bands(counts), counts)
+        rules, change = self._rules, tridiagonal.times(self._bands(counts), counts)
         flows = np.zeros((rules.meetings.stop, len(counts)))
         if self._jumps:
             meetings, knockouts = self.meetings(counts)
             change += meetings
             flows[rules.meetings] = -knockouts
         if rules.has_pots:
-            flows[rules.walks] = -local.shares * (change[:, 0] + flows.sum(axis=0))
+            flows[rules.walks] = -self._local.shares * (change[:, 0] + flows.sum(axis=0))
         else:
-            flows[rules.meetings] -= (change[:, 0] + flows.sum(axis=0)) * self._meeting_shares(
-                flows
-            )
+            weights = np.abs(flows[rules.meetings]) + rules.sinks[rules.meetings]
+            flows[rules.meetings] -= (change[:, 0] + flows.sum(axis=0)) * weights / weights.sum(0)
         change[:, 0] = 0
         return change, flows
 
@@ -69,7 +69,7 @@ class Equation:
 
     def backward(self, values: Array, counts: Array) -> Array:
         """The player's expected change per deal in `values`, which are 0 for one who is out."""
-        bands, field = self._local.bands(counts)[:, self._row], counts / counts.sum()
+        bands, field = self._bands(counts)[:, self._row], counts / counts.sum()
         change = tridiagonal.times(tridiagonal.transposed(bands), values)
         for _, factor, jumps in self._jumps:
             change += factor * jumps.backward(values, field)[0]
@@ -78,17 +78,16 @@ class Equation:
 
     def stiff_bands(self, counts: Array) -> Array:
         """The local terms, and a diffusion that stands in for the encounters' short jumps."""
-        field, bands = counts / counts.sum(), self._local.bands(counts)
-        bands = bands.copy() if self._player is None else bands[:, self._row, None].copy()
+        field, bands = counts / counts.sum(), self._bands(counts)
+        bands = bands if self._player is None else bands[:, self._row, None]
         variance = sum(factor * jumps.short_variance(field) for _, factor, jumps in self._jumps)
         if isinstance(variance, np.ndarray):
             bands += assembly.bands(*_walk(self._cells.mesh, np.maximum(variance, 0) / 2))
         bands[0, :, 1] = 0  # those who go out are not kept
         return bands
 
-    def _meeting_shares(self, flows: Array) -> Array:
-        weights = np.abs(flows[self._rules.meetings]) + self._rules.sinks[self._rules.meetings]
-        return np.asarray(weights / weights.sum(axis=0))
+    def _bands(self, counts: Array) -> Array:
+        return self._local.bands(counts) * (self._bound_unit / self._unit) ** 2
 
     @property
     def _row(self) -> int:
@@ -98,7 +97,7 @@ class Equation:
     @cached_property
     def _local(self) -> "_Local":
         rules, cells, factors = self._rules, self._cells, self._now.variances
-        key = cells.mesh, self._unit, factors, rules.growth if cells.in_blinds else 0.0
+        key = cells.mesh, self._bound_unit, factors, rules.growth if cells.in_blinds else 0.0
         return remembered(rules, "local", key, lambda: _Local(rules, *key))
 
     @cached_property

@@ -16,7 +16,7 @@ from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._finite_volume import assembly
 from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.equation import Equation, coefficients, needs_table
-from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._finite_volume.mesh import Mesh, halfway
 from pokerphysics.solvers._problem.problem import Problem, checked_problem
 from pokerphysics.solvers._problem.rules import Moment
 
@@ -214,17 +214,11 @@ class _Coefficients:
     def _kernel(self, counts: Array, now: Moment) -> Array:
         """The change in each cell from all the encounters."""
         nodes, paired = self._nodes, self._paired
-        players = _halfway(np.hstack([-counts[:, 1::-1], counts, np.zeros((len(counts), 3))]))
+        players = halfway(np.hstack([-counts[:, 1::-1], counts, np.zeros((len(counts), 3))]))
         change = Equation(self._rules, paired, now).meetings(nodes.moved(players, paired))[0]
         change = paired.moved(change, nodes)
         change[:, 0] = 0
-        return _halfway(np.hstack([-change[:, 1:2], change]))
-
-
-def _halfway(values: Array) -> Array:
-    """By cubics, the values halfway between those of each row, but for its two ends."""
-    inner, outer = values[:, 1:-2] + values[:, 2:-1], values[:, :-3] + values[:, 3:]
-    return np.asarray((9 * inner - outer) / 16)
+        return halfway(np.hstack([-change[:, 1:2], change]))
 
 
 @cache

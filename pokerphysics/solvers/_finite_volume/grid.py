@@ -6,14 +6,13 @@ the coarse one is of a higher order (Richardson's extrapolation).
 
 import math
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from scipy.interpolate import CubicSpline
+from scipy.linalg.lapack import dgtsv
 
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume.cells import Cells
-from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._finite_volume.mesh import halfway
 from pokerphysics.solvers._finite_volume.resolution import Resolution
 from pokerphysics.solvers._finite_volume.steps_in_sigma import across_steps
 from pokerphysics.solvers._problem import ties
@@ -77,7 +76,7 @@ class CellGrid(Grid):
 
     def survey(self, modes: Array, time: float) -> Survey:
         """The distribution on the nodes of the fine mesh."""
-        (fine, coarse), counts = self.layers, self.to_counts(modes)
+        fine, counts = self.layers[0], self.to_counts(modes)
         if (lattice := ties.lattice(self._problem)) and fine.width <= lattice.unit:
             return Survey(fine.stacks, _above(counts[0]) - counts[0], None)
         rules, mean = (
@@ -89,14 +88,9 @@ class CellGrid(Grid):
             if found := across_steps(rules, now, self.layers, counts, self.weights):
                 return found
         own, other = map(_between, self.layers, counts)
-        every_node = Mesh(coarse.mesh.size).interpolation(np.arange(fine.mesh.size) / 2)
-        above = own + self.weights[1] * (every_node @ (other - own[:, ::2]).T).T
+        above = own + self.weights[1] * _at_every_node(other - own[:, ::2])
         # Stacks that double land on every other node. That ripples the counts, but not their sums.
-        ends: Any = (
-            (1, np.zeros(len(modes))) if self._problem.rules.has_pots else "natural",
-            "natural",
-        )
-        return Survey(fine.stacks, above, -CubicSpline(fine.stacks, above, 1, ends)(fine.stacks, 1))
+        return Survey(fine.stacks, above, -_slopes(fine.stacks, above, rules.has_pots))
 
     def adapted(self, modes: Array, scales: Scales, now: Moment) -> tuple[Grid, Array]:
         """The same grid if it still suits the solution, or a new one, with the modes on it."""
@@ -140,3 +134,24 @@ def _above(counts: Array) -> Array:
 def _between(cells: Cells, counts: Array) -> Array:
     """The players above each node, if those of a node are spread between its neighbours."""
     return np.asarray(_above(counts) - counts * cells.mesh.gaps[0] / (2 * cells.mesh.volumes))
+
+
+def _at_every_node(values: Array) -> Array:
+    """Rows of values on every other node, with cubics between. They vanish beyond the last."""
+    before = values[:, :4] @ [[4], [-6], [4], [-1]]
+    padded, result = np.hstack([before, values, 0 * values[:, :2]]), values.repeat(2, axis=1)
+    result[:, 1::2] = halfway(padded)
+    return result
+
+
+def _slopes(x: Array, values: Array, is_flat_at_zero: bool) -> Array:
+    """Those of the natural cubic spline through each row. `CubicSpline` takes ten times as long."""
+    inverse = 1 / np.diff(x)
+    pulls = 3 * np.diff(values) * inverse**2
+    right, diagonal = np.zeros(values.shape), 2 * np.convolve(inverse, [1, 1])
+    right[:, 1:] = pulls
+    right[:, :-1] += pulls
+    upper = inverse.copy()
+    if is_flat_at_zero:
+        upper[0] = right[:, 0] = 0
+    return np.asarray(dgtsv(inverse, diagonal, upper, right.T)[3].T)

@@ -201,3 +201,9 @@ def are_steps(values: Array) -> Mask:
     beside = np.concatenate([changes[..., :1], changes, changes[..., -1:]], axis=-1)
     least = _STEP * (beside[..., :-2] + beside[..., 2:]) + _NOISE * np.abs(values[..., 1:])
     return np.asarray(changes > least)
+
+
+def halfway(values: Array) -> Array:
+    """By cubics, the values halfway between those of each row, but for its two ends."""
+    inner, outer = values[:, 1:-2] + values[:, 2:-1], values[:, :-3] + values[:, 3:]
+    return np.asarray((9 * inner - outer) / 16)

@@ -18,6 +18,7 @@ _MOST_DEALS = 1_000_000  # which take a second or two to read
 _MOST_FIPY_DEALS = 100_000  # of an extra_term, which take up to a minute
 _LEAST_JUMP = 20.0  # in tolerances. Smaller jumps in a logarithm average out within the tolerance
 _LARGE_JUMP = 0.02  # and these are never left to average out
+_TINY = math.ulp(0.0)
 _CELLS, _EXTENT = 96, 6  # on which an extra_term is read, and their reach in mean stacks
 
 
@@ -48,7 +49,7 @@ def smooth_until(problem: Problem, start: float, end: float, mean: float, pace: 
 
 
 def _log(part: Primitive, depth: float, floor: float, time: float) -> float:
-    return math.log(max(factor_at(part, time, depth) + floor, math.ulp(0.0)))
+    return math.log(max(factor_at(part, time, depth) + floor, _TINY))
 
 
 def _effect(problem: Problem) -> Callable[[float], float]:
