@@ -83,11 +83,11 @@ def tuned_script(case: Case) -> Job:
     return cheapest(partial(script, case), settings, ERROR)
 
 
-def with_diffrax(cells: int) -> Job:
+def with_diffrax(cells: int, reach: int = 8) -> Job:
     from benchmarks.baselines.with_diffrax import extrapolated
 
     return scored(
-        Case(), extrapolated(100, GROWTH_TIME, 2 / GROWTH_TIME, TIMES, cells=cells, n=8 * cells)
+        Case(), extrapolated(100, GROWTH_TIME, 2 / GROWTH_TIME, TIMES, cells=cells, n=reach * cells)
     )
 
 
@@ -122,8 +122,11 @@ def plot() -> None:
 
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     curves = {
-        "NumPy script": (script, [(Case(), 6 * k, 16, k / 2) for k in (1, 2, 4, 8, 16)]),
-        "diffrax": (with_diffrax, [(8,), (16,), (32,)]),
+        "NumPy script": (
+            script,
+            [(Case(), 6 * k, 16 if k < 8 else 32, k / 2) for k in (1, 2, 4, 8, 16)],
+        ),
+        "diffrax": (with_diffrax, [(8,), (16, 12), (32, 16)]),
         'method="fipy"': (ours, [(Case(), "fipy", 10.0**-n) for n in range(2, 6)]),
         'method="spectral"': (ours, [(Case(), "spectral", 10.0**-n) for n in range(2, 7)]),
     }

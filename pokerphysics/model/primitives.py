@@ -164,12 +164,7 @@ class Encounter(Primitive):
     def __post_init__(self) -> None:
         super().__post_init__()
         outcomes = tuple(
-            (
-                self._coefficient("chance", chance, "x", "y"),
-                Stake(1.0)
-                if gain is np.minimum
-                else self._coefficient("gain", gain, "x", "y", signed=True),
-            )
+            (self._coefficient("chance", chance, "x", "y"), self._gain(gain))
             for chance, gain in self._pairs()
         )
         self._set(
@@ -180,6 +175,15 @@ class Encounter(Primitive):
 
     def _breaks(self) -> tuple[float, ...]:
         return () if self._play is None else self._play.breaks
+
+    def _gain(self, gain: object) -> object:
+        if gain is np.minimum:
+            return Stake(1.0)
+        return (
+            gain
+            if isinstance(gain, Stake)
+            else self._coefficient("gain", gain, "x", "y", signed=True)
+        )
 
     def _pairs(self) -> list[Any]:
         given = list(self.outcomes) if isinstance(self.outcomes, Iterable) else []
