@@ -18,7 +18,7 @@ from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.convolution import all_in_kernel as all_in_kernel
 from pokerphysics.solvers._finite_volume.equation import Equation
 from pokerphysics.solvers._finite_volume.grid import CellGrid
-from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._finite_volume.mesh import Mesh, from_each_up
 from pokerphysics.solvers._finite_volume.sines import SineGrid
 from pokerphysics.solvers._forward import accuracy, stepper
 from pokerphysics.solvers._forward.evolution import Evolution, evolution
@@ -165,4 +165,4 @@ class FixedMesh:
         grid = self.state.grid
         assert isinstance(grid, CellGrid)
         layers = grid.to_counts(self.state.modes.sum(axis=0))
-        return [counts[::-1].cumsum()[::-1] - counts / 2 for counts in layers]
+        return [from_each_up(counts) - counts / 2 for counts in layers]

@@ -211,7 +211,7 @@ class _Stepper:
         rules = self._rules
         if not (self._player.rebuys and rules.is_open(time)):
             return 0.0
-        column = [group.name for group in rules.groups].index(self._player.group.name)
+        column = rules.index_of(self._player.group)
         chance = rules.entering(time)[1][:, column].sum()
         entrant = grid.at(rules.tournament.blind_at(time)).entrant * grid.players
         return float(chance * (entrant @ values) / (1 - chance * (1 - entrant.sum())))

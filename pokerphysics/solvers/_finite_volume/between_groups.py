@@ -8,6 +8,7 @@ import numpy as np
 
 from pokerphysics._support.jit import jit
 from pokerphysics._support.types import Array
+from pokerphysics.solvers._finite_volume.mesh import from_each_up
 
 
 def all_ins(counts: Array, beaten: Array, winners: Array) -> tuple[Array, Array]:
@@ -18,7 +19,7 @@ def all_ins(counts: Array, beaten: Array, winners: Array) -> tuple[Array, Array]
     """
     size, half = counts.shape[-1], counts.shape[-1] // 2
     lags = np.fft.irfft(np.fft.rfft(counts, 2 * size) * np.fft.rfft(winners, 2 * size).conj())
-    own, wins, losses = (_from_each_up(each) for each in (counts, beaten, winners))
+    own, wins, losses = (from_each_up(each) for each in (counts, beaten, winners))
     change = lags[..., :size] - counts * (wins + losses)[..., :1]
     change[..., 0] = 0
     change[..., ::2] += counts[..., :half] * wins[..., :half]
@@ -29,11 +30,7 @@ def all_ins(counts: Array, beaten: Array, winners: Array) -> tuple[Array, Array]
 
 def knockouts(counts: Array, winners: Array) -> Array:
     """The players of each row who lose to a longer stack. At one node, half of the pairs do."""
-    return np.asarray((counts * (_from_each_up(winners) - winners / 2)).sum(axis=-1))
-
-
-def _from_each_up(values: Array) -> Array:
-    return values[..., ::-1].cumsum(axis=-1)[..., ::-1]
+    return np.asarray((counts * (from_each_up(winners) - winners / 2)).sum(axis=-1))
 
 
 @jit(fastmath=True)

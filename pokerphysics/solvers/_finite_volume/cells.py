@@ -49,9 +49,7 @@ class Cells:
 
     def deposit(self, stacks: Array, players: Array) -> Array:
         """For each row of the players with these stacks, those at each node who are not out."""
-        first, weights = _shares(self.mesh, stacks / self.width)
-        index, size = (first[:, None] + np.arange(4)).ravel(), self.mesh.size
-        return np.array([np.bincount(index, (n[:, None] * weights).ravel(), size) for n in players])
+        return self.mesh.shared_out(*_shares(self.mesh, stacks / self.width), players)
 
     def moved(self, counts: Array, other: "Cells", whole: bool = False) -> Array:
         """The players of these cells on `other`, with their chips.

@@ -92,7 +92,7 @@ class Equation:
     @property
     def _row(self) -> int:
         assert self._player is not None
-        return [group.name for group in self._rules.groups].index(self._player.name)
+        return self._rules.index_of(self._player)
 
     @cached_property
     def _local(self) -> "_Local":

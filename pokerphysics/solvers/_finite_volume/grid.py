@@ -12,7 +12,7 @@ from scipy.linalg.lapack import dgtsv
 
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume.cells import Cells
-from pokerphysics.solvers._finite_volume.mesh import halfway
+from pokerphysics.solvers._finite_volume.mesh import from_each_up, halfway
 from pokerphysics.solvers._finite_volume.resolution import Resolution
 from pokerphysics.solvers._finite_volume.steps_in_sigma import across_steps
 from pokerphysics.solvers._problem import ties
@@ -78,7 +78,7 @@ class CellGrid(Grid):
         """The distribution on the nodes of the fine mesh."""
         fine, counts = self.layers[0], self.to_counts(modes)
         if (lattice := ties.lattice(self._problem)) and fine.width <= lattice.unit:
-            return Survey(fine.stacks, _above(counts[0]) - counts[0], None)
+            return Survey(fine.stacks, from_each_up(counts[0]) - counts[0], None)
         rules, mean = (
             self._problem.rules,
             modes.sum(axis=0) @ self.chips / (modes @ self.players).sum(),
@@ -127,13 +127,9 @@ def _weights(problem: Problem, width: float) -> tuple[float, float]:
     return 2 - exact, exact - 1
 
 
-def _above(counts: Array) -> Array:
-    return counts[..., ::-1].cumsum(axis=-1)[..., ::-1]
-
-
 def _between(cells: Cells, counts: Array) -> Array:
     """The players above each node, if those of a node are spread between its neighbours."""
-    return np.asarray(_above(counts) - counts * cells.mesh.gaps[0] / (2 * cells.mesh.volumes))
+    return np.asarray(from_each_up(counts) - counts * cells.mesh.gaps[0] / (2 * cells.mesh.volumes))
 
 
 def _at_every_node(values: Array) -> Array:

@@ -141,7 +141,10 @@ class Mesh:
 
     def deposit(self, stacks: Array, players: Array) -> Array:
         """The players at each node, for each row of the `players` who have these stacks."""
-        first, weights = self.stencil(stacks)
+        return self.shared_out(*self.stencil(stacks), players)
+
+    def shared_out(self, first: Indices, weights: Array, players: Array) -> Array:
+        """The same for players with these stencils."""
         index = (first[:, None] + np.arange(4)).ravel()
         rows = [np.bincount(index, (row[:, None] * weights).ravel(), self.size) for row in players]
         return np.array(rows)
@@ -193,6 +196,11 @@ class Mesh:
         """The denominators of Lagrange's weights, for each first node."""
         points = np.lib.stride_tricks.sliding_window_view(self.nodes, 4)
         return np.asarray((points[:, :, None] - points[:, None] + np.eye(4)).prod(axis=2))
+
+
+def from_each_up(values: Array) -> Array:
+    """The sums along the last axis from each node to the end."""
+    return values[..., ::-1].cumsum(axis=-1)[..., ::-1]
 
 
 def are_steps(values: Array) -> Mask:

@@ -6,6 +6,7 @@ import numpy as np
 
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume.cells import Cells
+from pokerphysics.solvers._finite_volume.mesh import from_each_up
 from pokerphysics.solvers._problem.grid import Survey
 from pokerphysics.solvers._problem.rules import Moment, Rules
 from pokerphysics.solvers._problem.strength import local_coefficients
@@ -43,7 +44,7 @@ def across_steps(
         for row, tents in enumerate(room[:, None] * [1 - upper, upper]):
             totals = np.bincount(nodes.ravel(), tents.ravel())
             players[row] += weight * (tents * (at_nodes[row] / totals)[nodes]).sum(axis=0)
-    above = np.pad(players[:, ::-1].cumsum(axis=1)[:, ::-1], ((0, 0), (0, 1)))
+    above = np.pad(from_each_up(players), ((0, 0), (0, 1)))
     density = np.array(
         [np.interp(edges, np.append(0, middles), np.append(0, row)) for row in players / widths]
     )

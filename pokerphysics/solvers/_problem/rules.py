@@ -10,6 +10,7 @@ import numpy as np
 
 from pokerphysics._support.types import Array
 from pokerphysics.model.blinds import ExponentialBlinds, LevelBlinds
+from pokerphysics.model.groups import Group
 from pokerphysics.model.primitives import (
     Diffusion,
     Encounter,
@@ -113,6 +114,10 @@ class Rules:
     def entry_closes(self) -> float:
         """The deal from which the field can only shrink."""
         return max((entry.until for entry in self.entries), default=0.0)
+
+    def index_of(self, group: Group) -> int:
+        """The place among `groups` of the one with this name, whatever its skill."""
+        return [each.name for each in self.groups].index(group.name)
 
     def next_break(self, time: float) -> float:
         """The first of `breaks` after `time`."""

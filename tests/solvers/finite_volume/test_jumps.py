@@ -9,6 +9,7 @@ import pokerphysics as pp
 from pokerphysics.model.groups import EVERYONE
 from pokerphysics.model.primitives import stakes
 from pokerphysics.solvers._finite_volume import between_groups
+from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.convolution import all_in_kernel, chips_beyond
 from pokerphysics.solvers._finite_volume.jumps import JumpTable, roles
 from pokerphysics.solvers._finite_volume.mesh import Mesh
@@ -171,3 +172,11 @@ def test_a_smooth_peak_between_two_nodes_is_found_and_a_smooth_function_is_left_
     means = mesh.means(lambda x: np.exp(-(((x - 9.5) / 0.02) ** 2)))
     assert means @ mesh.volumes == pytest.approx(0.02 * np.sqrt(np.pi), rel=1e-3)
     assert not mesh.beside_steps(lambda x: [np.sqrt(x), 1 / (1 + x), np.tanh(x - 9), x * x]).any()
+
+
+def test_dropping_every_other_node_of_an_even_mesh_is_the_general_deposit():
+    fine, coarse = Cells(Mesh(32), 0.7), Cells(Mesh(24), 1.4)
+    counts, _ = random_field(fine.mesh, 2, 1)
+    assert fine.moved(counts, coarse) == pytest.approx(
+        coarse.deposit(fine.stacks, counts), abs=1e-13
+    )
