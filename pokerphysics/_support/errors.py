@@ -6,4 +6,11 @@ class InputError(ValueError):
 
 
 class ConvergenceError(RuntimeError):
-    """A solver did not reach its tolerance. The message says what to change."""
+    """A solver did not reach its tolerance. The message says what to change.
+
+    The first argument is the cause and its remedies. Any others are remedies that need an option,
+    such as "raise tol", which a caller that has no such option leaves out.
+    """
+
+    def __str__(self) -> str:
+        return ", or ".join(map(str, self.args))

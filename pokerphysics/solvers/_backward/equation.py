@@ -129,7 +129,7 @@ class _Step:
 class _Stepper:
     """The values at the nodes of both meshes, one after the other. Those at zero stay 0."""
 
-    attempts, remedy = 20_000, "raise tol"
+    attempts, remedy = 20_000, "lower the highest rates"
 
     def __init__(self, player: Player, rewards: Mapping[float, float], wage: float) -> None:
         self._player, self._opponents, self._wage = player, player.opponents, wage

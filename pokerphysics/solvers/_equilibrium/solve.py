@@ -1,7 +1,6 @@
 """The play at which nobody gains by changing, when the players seek prizes and not chips."""
 
 import math
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -95,8 +94,7 @@ def solve_equilibrium(
         found = _Search(rules, ladder, progress or (lambda fraction: None)).equilibrium()
     except ConvergenceError as error:
         # The forward solver's remedies include its tol, which this caller cannot give.
-        reason = re.sub(r", or raise tol|raise tol, or |(?<=raise )tol or ", "", str(error))
-        raise ConvergenceError(f"no equilibrium was found: {reason}") from None
+        raise ConvergenceError(f"no equilibrium was found: {error.args[0]}") from None
     if progress is not None:
         progress(1.0)
     return found

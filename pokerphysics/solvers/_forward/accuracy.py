@@ -79,7 +79,7 @@ def solve_within(
             if problem.tolerance >= LOOSEST:
                 raise ConvergenceError(str(error)) from None
             if is_strict:
-                raise ConvergenceError(f"{error}, or raise tol") from None
+                raise ConvergenceError(str(error), "raise tol") from None
             problem = replace(problem, tolerance=min(float(f"{10 * problem.tolerance:g}"), LOOSEST))
     warn_if_looser(found.problem.tolerance, aim)
     return found
@@ -107,8 +107,9 @@ def refined(
     if is_strict or problem.rules.extra_term or not gain * error <= LOOSEST:
         names = " or ".join(dict.fromkeys(problem.rules.unusual)) or "the terms"
         raise ConvergenceError(
-            f"the finest cells still change the solution by {gain * error:.0e}; raise tol or "
-            f"sigma, or make {names} vary more gently with the stack"
+            f"the finest cells still change the solution by {gain * error:.0e}; raise sigma, or "
+            f"make {names} vary more gently with the stack",
+            "raise tol",
         )
     return found, gain * error
 

@@ -69,7 +69,7 @@ class _Stepper:
         self.remedy = (
             "give a stiff extra_term as FiPy's DiffusionTerm, ConvectionTerm or ImplicitSourceTerm"
             if problem.rules.extra_term
-            else "raise tol, or give very many small rises of the blind as a smooth function"
+            else "give very many small rises of the blind as a smooth function"
         )
         self._move_to(state)
 
@@ -138,7 +138,8 @@ class _Stepper:
         if rules.unusual and len(turnovers) == _WINDOW and sum(turnovers) < _LEAST_HEADWAY:
             raise ConvergenceError(
                 f"at deal {step.end:.6g} the steps are only {step.length:.1g} deals long; lower "
-                f"the highest rates of {' or '.join(dict.fromkeys(rules.unusual))}, or raise tol"
+                f"the highest rates of {' or '.join(dict.fromkeys(rules.unusual))}",
+                "raise tol",
             )
 
     def _move_to(self, state: State) -> None:

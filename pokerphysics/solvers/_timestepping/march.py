@@ -58,5 +58,6 @@ def march(system: System[_Step], until: float, length: float) -> Iterator[_Step]
         if step.end == until:
             return
     raise ConvergenceError(
-        f"{system.attempts:,} steps reached only deal {system.time:g}; {system.remedy}"
+        f"{system.attempts:,} steps reached only deal {system.time:g}; {system.remedy}",
+        "raise tol",
     )
