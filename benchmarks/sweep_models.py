@@ -1,13 +1,15 @@
 """Solve random models far from the paper's, and check each against an independent solver.
 
 A result is right if it is within three times the default tolerance, or for particles within four
-standard errors or 0.3%. ``python -m benchmarks.sweep_models`` takes about five minutes.
+standard errors or 0.3%. Each reference is refined until it has settled to a tenth of the tighter of
+those bounds. ``python -m benchmarks.sweep_models`` takes about five minutes.
 """
 
 import argparse
 import logging
 import time
 from collections import Counter
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +17,20 @@ import pokerphysics as pp
 from benchmarks.baselines import lattice, split_step, walk
 
 PLAYERS = 4000
+SETTLED = 1e-4  # a reference that changes by less on refinement is good to about a third of this
+
+
+def settled(solve, orders, levels):
+    """Romberg's limit of `solve(level)`, whose errors go with these powers of 2 ** -level."""
+    earlier = []
+    for level in range(levels):
+        row = [solve(level)]
+        for order, coarser in zip(orders, earlier, strict=False):
+            row.append(row[-1] + (row[-1] - coarser) / (2**order - 1))
+        if len(earlier) > 1 and abs(row[-1] / earlier[-1] - 1) < SETTLED:
+            return row[-1]
+        earlier = row
+    raise RuntimeError(f"the reference has not settled: its last values are {row}")
 
 
 def _walk(rng, function, steps=(), burst=False):
@@ -29,7 +45,11 @@ def _walk(rng, function, steps=(), burst=False):
     blinds, terms = pp.ExponentialBlinds(1, growth_time), [pp.SmallPots(function)]
     tournament = pp.Tournament(PLAYERS, stack, blinds, 10, sigma if burst else own, 0, terms)
     model = stack, growth_time, lambda x, t: sigma(t) ** 2 + function(x) ** 2, growth_time
-    return tournament, growth_time, lambda: walk.survival(*model, steps, changes)
+    return (
+        tournament,
+        growth_time,
+        lambda: settled(partial(walk.survival, *model, steps, changes), [2], 7),
+    )
 
 
 def step_in_sigma(rng):
@@ -67,8 +87,12 @@ def burst_of_all_ins(rng):
         [since, since + length, growth_time + length],
     )
     tournament = pp.Tournament(PLAYERS, stack, pp.ExponentialBlinds(1, growth_time), 10, 1, rate)
-    options = {"cells": 64, "n": 1280, "steps": [60, 10, 60]}
-    return tournament, model[3][-1], lambda: split_step.extrapolated(*model, **options)[-1]
+
+    def solve(level):
+        steps = [count << level for count in (30, 5, 30)]
+        return split_step.split_step(*model, 32 << level, 640 << level, steps)[-1]
+
+    return tournament, model[3][-1], lambda: settled(solve, [2], 7)
 
 
 def step_in_an_encounter(rng):
@@ -91,7 +115,12 @@ def step_in_an_encounter(rng):
     terms = [pp.Encounter(rate, outcomes)]
     tournament = pp.Tournament(PLAYERS, stack, pp.ExponentialBlinds(1, 60), 10, sigma, 0, terms)
     model = stack, 60, sigma, [1.0], [(0, 0, rate, outcomes)], [48]
-    return tournament, 48, lambda: lattice.extrapolated(*model, h=0.5, reach=160, dt=1)[0, 0]
+
+    def solve(level):
+        return lattice.solve(*model, h=1 / 2**level, reach=100, dt=2 / 2**level)[0, 0]
+
+    # A step that meets the diagonal x = y leaves an error of first order.
+    return tournament, 48, lambda: settled(solve, [1, 2], 5)
 
 
 KINDS = (

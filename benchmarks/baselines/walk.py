@@ -3,16 +3,20 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
-from scipy.integrate import solve_ivp
+from scipy.linalg import solve_banded
+
+# A Radau step multiplies by (1 + z/3) / (1 − 2z/3 + z²/6), which is Re(residue / (pole − z)).
+POLE, RESIDUE = 2 + 2**0.5 * 1j, -2 + 5 * 2**0.5 * 1j
 
 
-def survival(stack, growth_time, variance, deals, steps=(), changes=(), nodes=5000):
+def survival(stack, growth_time, variance, deals, steps=(), changes=(), level=0):
     """The chance of lasting so many deals when dx = −x dt/t₀ + σ dW, with x in blinds.
 
     `variance(x, time)` is constant in time between the `changes`. Each of the stacks in `steps`
-    becomes a node, so that the variance is smooth between any two.
+    becomes a node, so that the variance is smooth between any two. Each `level` halves the gaps
+    and the steps in time.
     """
+    nodes, count = 2000 << level, 40 << level
     x = 0.05 * np.sinh(np.linspace(0, np.arcsinh(2e4 / 0.05), nodes))
     x = np.union1d(x, np.linspace(0, 4 * stack, nodes // 2) + 1e-3)
     for step in (stack, *steps):
@@ -22,15 +26,14 @@ def survival(stack, growth_time, variance, deals, steps=(), changes=(), nodes=50
     for late, early in pairwise(
         sorted({0, deals, *(t for t in changes if t < deals)}, reverse=True)
     ):
-        # Finite volumes for u′/D = u″ − (x/t₀D) u′, with Scharfetter and Gummel's fluxes.
+        # Finite volumes for u′/D = u″ − (x/t₀D) u′, with central differences.
         diffusivity = variance(middles, (late + early) / 2) / 2
-        peclet = np.clip(middles * gaps / growth_time / diffusivity, 1e-12, 500)
-        down, up = peclet / -np.expm1(-peclet) / gaps, peclet / np.expm1(peclet) / gaps
+        drift = middles / growth_time / diffusivity / 2
+        down, up = 1 / gaps + drift, 1 / gaps - drift
         halves = gaps / 2 / diffusivity
         mass, up = halves + np.append(halves[1:], 0), np.append(up[1:], 0)
-        bands = [(down / mass)[1:], -(down + up) / mass, (up / mass)[:-1]]
-        matrix = sparse.diags_array(bands, offsets=[-1, 0, 1], format="csc")
-        options = {"method": "BDF", "jac": matrix, "rtol": 1e-8, "atol": 1e-9}
-        span = late - early
-        u = solve_ivp(lambda _, v, a=matrix: a @ v, (0, span), u, t_eval=[span], **options).y[:, 0]
+        bands = np.array([np.roll(up / mass, 1), -(down + up) / mass, np.roll(down / mass, -1)])
+        matrix = [[0], [POLE], [0]] - (late - early) / count * bands
+        for _ in range(count):
+            u = (RESIDUE * solve_banded((1, 1), matrix, u, check_finite=False)).real
     return float(u[x[1:] == stack][0])
