@@ -26,6 +26,7 @@ _PEAK = 0.01  # a peak between two nodes counts from this share of the values at
 _SHORT = 3.0  # in gaps, or units if more
 _STEP = 2.0  # a change between two points is a step if it is this many times both neighbours' sum
 _NOISE = 1e-9  # and more than this share of the values
+_WAVE_TURNS, _WAVE_GAPS = 3, 13  # so many turns within so many gaps are waves too short for them
 _SAMPLES = 2**16  # shared among the nodes beside steps; two place a step to 1e-5 of the gap
 
 
@@ -158,7 +159,7 @@ class Mesh:
         return np.asarray(self.nodes[nodes, None] + np.where(rising < 0, rising, falling))
 
     def beside_steps(self, function: Callable[[Array], Array]) -> Mask:
-        """The nodes next to which a function steps, or has a peak that they miss.
+        """The nodes next to which a function steps, or has a peak or waves that they miss.
 
         It may return several rows of values.
         """
@@ -175,10 +176,11 @@ class Mesh:
         strays, bends = np.abs(by_gap[:, 1:] - chords).max(axis=2), np.abs(np.diff(ends, 2))
         least = _STEP * (bends[:, :-1] + bends[:, 1:]) + _PEAK * np.abs(ends[:, 1:-2])
         is_rough = np.pad((strays[:, 1:-1] > least).any(axis=0), (2, 1)) | in_gap
+        is_rough |= _waves(by_gap)
         return np.asarray(np.append(False, is_rough | np.append(is_rough[1:], False)))
 
     def means(self, function: Callable[[Array], Array], may_step: bool = True) -> Array:
-        """A function's value at each node after the first, but its mean beside a step.
+        """A function's value at each node after the first, but its mean beside a step or in waves.
 
         That keeps the second order wherever the step lies, and finds a band between two nodes.
         """
@@ -209,6 +211,16 @@ def are_steps(values: Array) -> Mask:
     beside = np.concatenate([changes[..., :1], changes, changes[..., -1:]], axis=-1)
     least = _STEP * (beside[..., :-2] + beside[..., 2:]) + _NOISE * np.abs(values[..., 1:])
     return np.asarray(changes > least)
+
+
+def _waves(by_gap: Array) -> Mask:
+    """The gaps about which values [row, gap, point] turn more often than the nodes can follow."""
+    values = by_gap.reshape(len(by_gap), by_gap.shape[1] * by_gap.shape[2])
+    changes = np.diff(values, prepend=values[:, :1], append=values[:, -1:])
+    is_turn = changes[:, :-1] * changes[:, 1:] < -((_NOISE * values) ** 2)
+    turns = is_turn.reshape(by_gap.shape).sum(axis=2).max(axis=0, initial=0)
+    nearby = np.convolve(turns, np.ones(_WAVE_GAPS))[_WAVE_GAPS // 2 :][: turns.size]
+    return np.asarray(nearby >= _WAVE_TURNS)
 
 
 def halfway(values: Array) -> Array:
