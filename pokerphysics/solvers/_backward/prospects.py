@@ -197,7 +197,9 @@ class Prospects(Stored):
         solve = partial(self._solved, rewards=rewards, wage=wage)
         if problem.rules.is_diagonal and self.start == problem.start.time:
             return solve(problem)
-        found, reached = accuracy.refined(problem, solve, self._difference, self._is_strict, _GAIN)
+        found, reached = accuracy.refined(
+            problem, solve, self._difference, lambda _: self._course, self._is_strict, _GAIN
+        )
         accuracy.warn_if_looser(reached, problem.tolerance)
         return found
 

@@ -168,7 +168,7 @@ class Resolution:
 
     def _to_fit(self, width: float, extent: float) -> float:
         """Cells for an extra_term widen rather than run out; refinement then shows the error."""
-        most = self._most(Mesh(4)) / 2 ** max(2 - self.problem.refinement, 0)
+        most = self.most(Mesh(4)) / 2 ** max(2 - self.problem.refinement, 0)
         while extent > most * width:
             width *= 2
         return width
@@ -183,13 +183,13 @@ class Resolution:
         if not (rules.is_diagonal or rules.extra_term):
             layer = math.inf if is_fixed else wall_layer(rules, now, scales.mean)
             finest = 2 * self._grading * layer / width
-            is_even = finest > 1 / 2 and extent < _HEAVY * core and self._most(mesh) >= _MOST_PAIRED
-            if not (is_even and (needed < _FEW_NODES or self._most(mesh) > _MOST_PAIRED)):
+            is_even = finest > 1 / 2 and extent < _HEAVY * core and self.most(mesh) >= _MOST_PAIRED
+            if not (is_even and (needed < _FEW_NODES or self.most(mesh) > _MOST_PAIRED)):
                 wall = 4 * math.ceil(-math.log(finest) / self._grading / 4) if finest < 1 / 2 else 0
                 mesh = self._graded(min(core, extent) / width, _LONG_TAIL * needed, wall)
             if rules.growth and not is_fixed and self._is_shallow(scales):
                 in_blinds = width / now.blind
-        if mesh.size > (most := self._most(mesh)):
+        if mesh.size > (most := self.most(mesh)):
             raise scales.too_fine(f"{most:,} cells")
         if mesh.tail > _MOST_TAIL:
             raise Unresolved(
@@ -204,7 +204,7 @@ class Resolution:
         spread = math.sqrt(2 * diffusivity / self.problem.rules.growth)
         return scales.mean < _SHALLOW * spread or not diffusivity
 
-    def _most(self, mesh: Mesh) -> int:
+    def most(self, mesh: Mesh) -> int:
         """The most nodes that the rules can be bound to, on a mesh of this kind."""
         rules = self.problem.rules
         tabled = [len(e.outcomes) for e in rules.encounters if needs_table(e, mesh.wall > 0)]

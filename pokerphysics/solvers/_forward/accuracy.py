@@ -14,6 +14,7 @@ from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.solvers._finite_volume import method as finite_volume
 from pokerphysics.solvers._finite_volume.grid import CellGrid
+from pokerphysics.solvers._finite_volume.resolution import Resolution
 from pokerphysics.solvers._forward.stepper import Method, initial_state
 from pokerphysics.solvers._forward.trajectory import Trajectory, integrate
 from pokerphysics.solvers._problem import ties
@@ -33,6 +34,9 @@ _MOST_REFINEMENTS = 5
 _SLACK = 1.2  # cells this much too wide double the error
 _PROBES = np.array([1 / 2, 2])  # per mean stack
 _GAIN = 2  # halving the cells changes a solution by at least this many times the error that is left
+_GAIN_WITH_BLURRED_TIES = 0.5  # the error then falls more slowly than the width, at first
+_FALLS = 2, 8  # of that change from one halving to the next: the first order, and the third
+_QUICK = 0.15  # of the most nodes: up to here, a solve on twice as many takes a few seconds
 
 _Found = TypeVar("_Found")
 
@@ -89,29 +93,40 @@ def refined(
     problem: Problem,
     solver: Callable[[Problem], _Found],
     difference: Callable[[_Found, _Found], float],
+    course: Callable[[_Found], Trajectory],
     is_strict: bool,
     gain: float = _GAIN,
 ) -> tuple[_Found, float]:
-    """The first solution whose change from a coarser one shows it good, and its tolerance."""
-    level = problem.refinement
-    found, coarser = solver(problem), solver(replace(problem, refinement=level - 1))
-    while (error := difference(found, coarser) / gain) > problem.tolerance:
-        if (level := level + 1) > _MOST_REFINEMENTS:
+    """The first solution whose change from a coarser one shows it good, and its tolerance.
+
+    It stops before a slow solve if, at the rate so far, even the finest cells would not be enough.
+    `course` gives the field on whose meshes a solution was found.
+    """
+    level, rules, lattice = problem.refinement, problem.rules, ties.lattice(problem)
+    gain = _GAIN_WITH_BLURRED_TIES if lattice and not lattice.is_kept else gain
+    aim = gain * problem.tolerance
+    most = aim if is_strict or rules.extra_term else max(aim, LOOSEST * min(gain, 1))
+    found, fall = solver(problem), 4.0  # of the change in a halving, at the second order
+    change = difference(found, solver(replace(problem, refinement=level - 1)))
+    while change > aim and (level := level + 1) <= _MOST_REFINEMENTS:
+        load, goal = _load(course(found)), most if change > most else aim
+        fall = 2 if ties.is_first_order(problem) else fall
+        if load > _QUICK and change > goal * fall ** int(-math.log2(load)):
             break
         try:
             found, coarser = solver(replace(problem, refinement=level)), found
         except Unresolved:
             break
-    if error <= problem.tolerance:
-        return found, problem.tolerance
-    if is_strict or problem.rules.extra_term or not gain * error <= LOOSEST:
-        names = " or ".join(dict.fromkeys(problem.rules.unusual)) or "the terms"
+        earlier, change = change, difference(found, coarser)
+        fall = float(np.clip(earlier / max(change, aim), *_FALLS))
+    if not change <= most:
+        names = " or ".join(dict.fromkeys(rules.unusual)) or "the terms"
         raise ConvergenceError(
-            f"the finest cells still change the solution by {gain * error:.0e}; raise sigma, or "
-            f"make {names} vary more gently with the stack",
+            f"halving the cells still changes the solution by {change:.0e}; raise sigma, or make "
+            f"{names} vary more gently with the stack",
             "raise tol",
         )
-    return found, gain * error
+    return found, problem.tolerance if change <= aim else change / min(gain, 1)
 
 
 def warn_if_looser(reached: float, aim: float) -> None:
@@ -145,6 +160,12 @@ def error_estimate(found: Trajectory, method: str) -> float:
     return against(replace(problem, refinement=problem.refinement - 1), method)
 
 
+def _load(found: Trajectory) -> float:
+    """The largest share of the limit on the nodes that a finite-volume solution has used."""
+    meshes = {origin.grid.layers[0].mesh for origin, _ in found.steps}  # type: ignore[attr-defined]
+    return float(max(mesh.size / Resolution(found.problem).most(mesh) for mesh in meshes))
+
+
 def _not_spectral(rules: Rules) -> str | None:
     """What keeps these rules from the spectral method."""
     if len(rules.groups) > 1:
@@ -164,7 +185,7 @@ def _checked(
             "can keep; give everybody a sigma above 0, or play no small pots and only for whole "
             "stacks that are multiples of one chip"
         )
-    found, tolerance = refined(problem, solver, _difference, is_strict)
+    found, tolerance = refined(problem, solver, _difference, lambda found: found, is_strict)
     return replace(found, problem=replace(found.problem, tolerance=tolerance))
 
 
