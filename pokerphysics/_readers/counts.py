@@ -1,7 +1,9 @@
 """Read counts of the players left so far."""
 
 import re
+from dataclasses import replace
 from itertools import accumulate, pairwise
+from statistics import mode
 from typing import Any
 
 from pokerphysics._support import checks
@@ -11,10 +13,55 @@ from .formats.source import Source
 from .labels import is_caption, is_summary
 from .loading import readings
 from .notes import Options, Reading, listed, quoted
-from .pasted.counts import from_text
+from .patterns import DIGITS, SPACED_DIGITS, headings_in, standalone
 from .sheets.blinds import is_break
-from .table import Subject, TextTable, words
-from .times import DAY, clock_period, duration, has_unit, parse_time_of_day, time_of_day, unit_of
+from .table import MAX_CELL_LENGTH, Subject, TextTable, words
+from .times import (
+    DAY,
+    WITH_COLON,
+    WITH_UNIT,
+    clock_period,
+    duration,
+    has_unit,
+    parse_time_of_day,
+    time_of_day,
+    unit_of,
+)
+
+_SCALES = {"level": "levels completed", "play": "minutes of play", "clock": "clock time"}
+_DIGIT = re.compile(r"\d")
+_AFTER_COUNT = re.compile(r" ?(?:/|of) ?[\d,. ]+$| (?:players|left|remain).*")
+_LEVEL = re.compile(r"(?:[^\W\d]++[ .#]*+)*+(\d{1,4}(?:[.,]\d\d?)?(?:[eE]\+?0?\d)?)\.?")
+_LONGEST_GAP = 8 * 60  # minutes between two counts; a longer one is an overnight stop
+_COUNT = rf"(?:(?<!\S)-)?{DIGITS}(?: ?(?:/|of) ?{DIGITS})?"
+_VALUE = re.compile(
+    rf"(?:level|round|lvl) ?{DIGITS}|{WITH_COLON}|\d\d? ?[ap]m\b|{WITH_UNIT}|{standalone(_COUNT)}",
+    re.IGNORECASE,
+)
+_SKIPPED_COUNT = re.compile(
+    rf"(?i)(?:(?:level|round) \d+|{WITH_COLON})\W+\d[\d,.]*(?: +(?:left|players|remain)|$)"
+)
+
+
+def _from_text(table: TextTable) -> TextTable:
+    """Pasted lines such as "After level 5: 120 players" as rows of their values."""
+    texts = table.column(0)
+    rows = [tuple(_VALUE.findall(text[:MAX_CELL_LENGTH])) for text in texts]
+    if not (widths := [len(row) for row in rows if len(row) > 1]):
+        return table
+    width = 2 if 2 in widths else mode(widths)
+    first = [len(row) for row in rows].index(width)
+    for i, row in enumerate(rows):
+        if len(row) == width + 1 and re.fullmatch(SPACED_DIGITS, count := " ".join(row[-2:])):
+            rows[i], first = (*row[:-2], count), min(i, first)
+        elif len(row) not in (0, 1, width) and (i > first or texts[i][0].isdecimal()):
+            raise table.error(i, f"{quoted(texts[i])} is unlike the other lines; write it as those")
+    titles = (text for text in reversed(texts[:first]) if not re.search(r"\d", text))
+    headers = (headings_in(text, table.subject) for text in titles)
+    header = next((headings for headings in headers if len(headings) == width), ())
+    table.skip((i for i, row in enumerate(rows) if len(row) != width), "text")
+    return replace(table, rows=[row for row in rows if len(row) == width], header=header)
+
 
 COUNTS = Subject(
     headings={
@@ -30,16 +77,9 @@ COUNTS = Subject(
     },
     essential=("left", "players"),
     numbers_per_row=2,
-    could_hold=re.compile(r"(?i)(?<!day )(?<![\d:/-])\d+(?: +(?:left|players|remain)|$)").search,
-    from_text=from_text,
+    from_text=_from_text,
     most_rows=100_000,
 )
-
-_SCALES = {"level": "levels completed", "play": "minutes of play", "clock": "clock time"}
-_DIGIT = re.compile(r"\d")
-_AFTER_COUNT = re.compile(r" ?(?:/|of) ?[\d,. ]+$| (?:players|left|remain).*")
-_LEVEL = re.compile(r"(?:[^\W\d]++[ .#]*+)*+(\d{1,4}(?:[.,]\d\d?)?(?:[eE]\+?0?\d)?)\.?")
-_LONGEST_GAP = 8 * 60  # minutes between two counts; a longer one is an overnight stop
 
 
 def read_counts(source: Source, options: Options) -> Reading[dict[str, Any]]:
@@ -129,9 +169,12 @@ def _skip_text(table: TextTable, when: int, count: int) -> None:
 
     table.skip((i for i, row in enumerate(table.rows) if is_text(i, row)), "text")
     uncounted = (i for i, cell in enumerate(table.column(count)) if not cell)
-    table.skip(uncounted, "times with no count", doubt=lambda _: False)
+    table.skip(uncounted, "times with no count", is_certain=True)
     if not table.rows:
         raise table.error(0, "found no count of players; give rows such as 5,120 under level,left")
+    table.refuse_asides(
+        lambda n, text: n > table.lines[0] and _SKIPPED_COUNT.search(text), "a count"
+    )
 
 
 def _times(table: TextTable, column: int, scale: str) -> list[float]:

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from .amounts import is_amount, is_failed_number
-from .labels import is_summary
+from .labels import is_summary, mentions_event
+from .notes import quoted
 from .table import MAX_COLUMNS, SAMPLE, TextTable, words
 
 _UNIT = re.compile(r"(?i)[(\[].*[)\]]|[$€£%#-]|mins?|minutes|h|hours|s|sec|seconds|chips|bb|")
@@ -62,7 +64,8 @@ def under_header(table: TextTable) -> TextTable:
         if start < len(table.rows) and all(map(_UNIT.fullmatch, table.rows[start])):
             header = tuple(f"{h} {table.cell(start, i)}".strip() for i, h in enumerate(header))
             start += 1
-        titles = [" ".join(filter(None, row)) for row in above.rows]
+        titles = tuple((above.lines[i], " ".join(above.text(i).split())) for i in range(index))
+        _refuse_rows_above(table, index)
         above.skip(range(index), "titles")
         rows, lines = table.rows[start:], table.lines[start:]
         table = replace(above, rows=rows, lines=lines, header=header, titles=titles)
@@ -70,8 +73,22 @@ def under_header(table: TextTable) -> TextTable:
     for column in table.headed(*table.subject.essential)[:1]:
         heading, cells = table.header[column].casefold(), table.column(column)
         repeats = (i for i, cell in enumerate(cells) if cell.casefold() == heading)
-        table.skip(repeats, "the repeated header")
+        table.skip(repeats, "the repeated header", is_certain=True)
     return _unfolded(table)
+
+
+def _refuse_rows_above(table: TextTable, header: int) -> None:
+    """Refuse rows like the table's just above its header, as a sort or a page break leaves them."""
+    below = table.rows[header + 1 : header + 2]
+
+    def is_like_row(i: int) -> bool:
+        is_same = list(map(is_amount, table.rows[i])) == list(map(is_amount, below[0]))
+        return is_same and any(map(is_amount, below[0])) and not mentions_event(table.text(i))
+
+    run = list(takewhile(is_like_row, reversed(range(header)))) if below else []
+    if len(run) > 2 or (run and not table.is_apart(header)):
+        problem = f"{quoted(table.text(run[-1]))} is like a row of the table, but above its header"
+        raise table.error(run[-1], f"{problem}; move it below, or remove it")
 
 
 def skip_appendices(table: TextTable) -> None:
@@ -88,7 +105,7 @@ def skip_appendices(table: TextTable) -> None:
         if is_inside:
             dropped.append(i)
         rows_with_digits, last_had_digits = rows_with_digits + has_digits, has_digits
-    table.skip(dropped, "another section")
+    table.skip(dropped, "another section", is_certain=True)
 
 
 def _turned(table: TextTable) -> TextTable | None:

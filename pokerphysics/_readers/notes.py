@@ -3,10 +3,9 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeAlias, TypeVar
+from typing import Generic, TypeVar
 
 _Value = TypeVar("_Value", covariant=True)
-Kind: TypeAlias = Literal["info", "doubt", "busted"]
 _LOG = logging.getLogger("pokerphysics")
 
 
@@ -38,12 +37,8 @@ class Options:
 
 @dataclass(frozen=True)
 class Note:
-    """Something skipped or assumed, and the option that settles it.
+    """Something skipped or inferred, and the option that overrides it."""
 
-    A "doubt" may be a misreading, and "busted" tells of the players who have no chips.
-    """
-
-    kind: Kind
     text: str
     option: str | None = None
 
@@ -69,11 +64,10 @@ class Reading(Generic[_Value]):
     place: str = ""
 
     def logged(self) -> _Value:
-        """The result, once its notes are in the log: doubts as warnings, the others as info."""
+        """The result, once its notes are in the log."""
         _LOG.info("%s: read %d rows, %s", self.place, self.rows, self.column)
         for note in self.notes:
-            level = logging.WARNING if note.kind == "doubt" else logging.INFO
-            _LOG.log(level, "%s: %s", self.place, note)
+            _LOG.info("%s: %s", self.place, note)
         return self.value
 
 

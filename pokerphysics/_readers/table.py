@@ -10,7 +10,7 @@ from typing import Self, TypeAlias
 from pokerphysics._support.checks import shown
 from pokerphysics._support.errors import InputError
 
-from .notes import Kind, Note, Options, listed, printable, quoted
+from .notes import Note, Options, listed, printable, quoted
 
 Row: TypeAlias = tuple[str, ...]
 
@@ -32,7 +32,6 @@ class Subject:
     `headings` has a pattern for the `words` that head each role of a column; the first that is
     found decides. A header is about the subject if it has one of the `essential` roles.
     `numbers_per_row`, the fewest that a row can hold, tells the pair 100,200 from the number.
-    `could_hold` says whether a text has a number that could be one of the values sought.
     `from_format` gives the tables in lines of a known format, if they are in one, and `from_text`
     guesses the columns of any other lines that have none. `is_header` knows a header whose
     headings are numbers.
@@ -41,7 +40,6 @@ class Subject:
     headings: Mapping[str, str]
     essential: tuple[str, ...]
     numbers_per_row: int
-    could_hold: Callable[[str], object]
     from_text: Callable[["TextTable"], "TextTable"]
     from_format: Callable[["TextTable", list[str]], list["TextTable"]] = lambda table, lines: []
     is_header: Callable[[Row], bool] = lambda row: False
@@ -62,10 +60,11 @@ class Subject:
 class TextTable:
     """Rows of stripped cells, none of them blank, each with its line number in the file.
 
-    Rows may differ in length. `titles` is the text above the `header`, and `unit` is the file's
-    word for a line. `skipped` holds the lines that have left the table, `players` those that are
-    known to be no totals, `hidden` those that a worksheet does not show, and `merged` the lines
-    and columns that a merged cell has filled.
+    Rows may differ in length, and `unit` is the file's word for a line. `skipped` holds the lines
+    that have left the table. `asides` are those of them that were only taken for text, and `titles`
+    those above the `header`, each with its text. `players` holds the lines that are known to be no
+    totals, `hidden` those that a worksheet does not show, and `merged` the lines and columns that a
+    merged cell has filled.
     """
 
     subject: Subject
@@ -75,9 +74,10 @@ class TextTable:
     name: str = ""
     unit: str = "line"
     header: Row = ()
-    titles: Sequence[str] = ()
+    titles: tuple[tuple[int, str], ...] = ()
     notes: tuple[Note, ...] = ()
     skipped: frozenset[int] = frozenset()
+    asides: tuple[tuple[int, str], ...] = ()
     players: frozenset[int] = frozenset()
     merged: frozenset[tuple[int, int]] = frozenset()
     hidden: frozenset[int] = frozenset()
@@ -172,35 +172,35 @@ class TextTable:
         between = range(self.lines[index - 1] + 1, self.lines[index])
         return not self.skipped.issuperset(between)
 
-    def skip(
-        self, indices: Iterable[int], what: str, doubt: Callable[[int], object] | None = None
-    ) -> None:
-        """Drop rows, with a note. It is a doubt for those that could hold a value, or as told."""
-        doubt = doubt or (lambda i: self.subject.could_hold(self.text(i)[:1000]))
-        if not (dropped := {i: doubt(i) for i in sorted(indices)}):
+    def skip(self, indices: Iterable[int], what: str, *, is_certain: bool = False) -> None:
+        """Drop rows, with a note. Unless that is certain, they are kept as `asides`."""
+        if not (dropped := dict.fromkeys(sorted(indices))):
             return
-        if plain := [i for i in dropped if not dropped[i]]:
-            self.note(f"skipped {what} on {self.where(*plain)}")
-        if doubts := [i for i in dropped if dropped[i]]:
-            example = quoted(self.text(doubts[0]))
-            self.doubt(f"check {self.where(*doubts)}: skipped as {what} ({example})")
+        self.note(f"skipped {what} on {self.where(*dropped)}")
         self.skipped |= {self.lines[i] for i in dropped}
+        if not is_certain:
+            self.asides += tuple((self.lines[i], self.text(i)[:MAX_CELL_LENGTH]) for i in dropped)
         kept = self.only([i for i in range(len(self.rows)) if i not in dropped])
         self.rows, self.lines = kept.rows, kept.lines
 
-    def note(self, text: str, option: str | None = None, kind: Kind = "info") -> None:
-        """Add a note, which ends with the name of the `option` that settles it."""
+    def refuse_asides(self, may_be_row: Callable[[int, str], object], row: str) -> None:
+        """Refuse a skipped line that, by its number and its text, may be such a `row` after all."""
+        for line, text in self.asides:
+            if may_be_row(line, text):
+                raise InputError(
+                    f"{self.unit} {line}: {quoted(text)} is unlike the other {self.unit}s; write "
+                    f"it as those if it is {row}, or remove it"
+                )
+
+    def note(self, text: str, option: str | None = None) -> None:
+        """Add a note, which ends with the name of the `option` that overrides it."""
         text = f"{text} {self.options.name(option)}" if option else text
-        self.notes = tuple(dict.fromkeys((*self.notes, Note(kind, printable(text), option))))
+        self.notes = tuple(dict.fromkeys((*self.notes, Note(printable(text), option))))
 
-    def doubt(self, text: str, option: str | None = None) -> None:
-        """Add a note on something that may have been read wrongly."""
-        self.note(text, option, "doubt")
-
-    def check(self, indices: Iterable[int], reason: str) -> None:
-        """Ask the user to check these rows, if there are any."""
+    def note_rows(self, indices: Iterable[int], text: str) -> None:
+        """Add a note on these rows, if there are any."""
         if rows := list(indices):
-            self.doubt(f"check {self.where(*rows)}: {reason}")
+            self.note(f"{text} on {self.where(*rows)}")
 
     def where(self, *indices: int) -> str:
         """The place of some rows in the file: "line 3", or "lines 3, 8, 9"."""

@@ -22,8 +22,7 @@ def read_stacks(
 ) -> Array:
     """The chip counts in a file, in its order, without the players who have none.
 
-    Notes, such as the players dropped, go to the logger ``"pokerphysics"``: at the level WARNING
-    if the reading is in doubt, and else at INFO.
+    Notes, such as the players dropped, go to the logger ``"pokerphysics"`` at the level INFO.
 
     Parameters
     ----------
@@ -177,7 +176,7 @@ def structure_reading(source: Source, options: Options) -> Reading[Structure]:
     reading: Reading[Any] = _readers.read_levels(source, options)
     structure, notes = Structure(**reading.value), reading.notes
     if structure.big_blind_ante and "big_blind_ante" not in reading.value:
-        notes += (Note("info", "took the antes for big-blind antes, paid once for the table"),)
+        notes += (Note("took the antes for big-blind antes, paid once for the table"),)
     return replace(reading, value=structure, notes=notes)
 
 

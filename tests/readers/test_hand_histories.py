@@ -48,18 +48,16 @@ Seat 5: Di (small blind) collected (200)
         ("Ann (2)", "a, b", "won", "Seat 4"),
     ],
 )
-def test_seat_lines(line, names, caplog):
+def test_seat_lines(line, names):
     seats = zip((1, 2, 4, 9), names, STACKS, strict=True)
     text = "Table '5550001 4' 9-max Seat #2 is the button\n"
     text += "\n".join(line.format(n=n, name=name, x=x) for n, name, x in seats)
     players = read_chip_list(StringIO(text), Options()).logged()
     assert (players.chips.tolist(), players.names) == (STACKS, names)
-    assert not caplog.records
 
 
-def test_only_the_seats_that_open_a_hand_are_stacks(caplog):
+def test_only_the_seats_that_open_a_hand_are_stacks():
     assert read_stacks(StringIO(HAND.format(2001, 8250))).tolist() == STACKS
-    assert not caplog.records
 
 
 def test_each_hand_is_a_list():

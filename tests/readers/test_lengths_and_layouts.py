@@ -27,15 +27,13 @@ BLINDS = [50, 100, 150, 200, 600, 2000]
         "Level 4: 100/200 (20 min) | Level 5: 300/600 (20 min) | Level 6: 1k/2k (20 min)",
     ],
 )
-def test_several_levels_on_a_line(text, caplog):
+def test_several_levels_on_a_line(text):
     assert read_structure(StringIO(text)) == Structure(BLINDS, 20)
-    assert not caplog.records
 
 
-def test_the_limits_of_a_game_are_no_levels(caplog):
+def test_the_limits_of_a_game_are_no_levels():
     text = "1 50/100 100/200\n2 100/200 200/400\n3 200/400 400/800"
     assert read_structure(StringIO(text), level_minutes=20).big_blinds.tolist() == [100, 200, 400]
-    assert "line 3: blinds there were not read" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -51,26 +49,24 @@ def test_the_limits_of_a_game_are_no_levels(caplog):
         ("Time Blinds\n", "{a}-{b} {sb}/{bb}", "{a}-{b} Break"),
     ],
 )
-def test_levels_labelled_by_spans_of_minutes(head, line, pause, caplog):
+def test_levels_labelled_by_spans_of_minutes(head, line, pause):
     rows = [(0, 20, 100), (20, 40, 200), (40, 50, 0), (50, 65, 300), (65, 80, 400)]
     lines = [
         (line if bb else pause).format(a=a, a1=a + 1, b=b, sb=bb // 2, bb=bb) for a, b, bb in rows
     ]
     expected = Structure([100, 200, 300, 400], [20, 20, 15, 15], breaks=[0, 10, 0, 0])
     assert read_structure(StringIO(head + "\n".join(lines))) == expected
-    assert not caplog.records
 
 
-def test_a_gap_between_spans_gets_a_warning_and_an_open_one_repeats(caplog):
-    sheet = read_structure(StringIO("0-20 50/100\n20-40 100/200\n50-65 150/300\n65+ 200/400"))
-    assert sheet.minutes.tolist() == [20, 20, 15, 15]
-    assert "line 3: it starts at minute 50" in caplog.text
+def test_a_break_fills_a_gap_between_spans_and_an_open_one_repeats():
+    text = "0-20 50/100\n20-40 100/200\n10 minute break\n50-65 150/300\n65+ 200/400"
+    sheet = read_structure(StringIO(text + "\nPayouts for 10-19 players"))
+    assert (sheet.minutes.tolist(), sheet.breaks.tolist()) == ([20, 20, 15, 15], [0, 10, 0, 0])
 
 
-def test_spans_that_do_not_start_with_the_game(caplog):
+def test_spans_that_do_not_start_with_the_game():
     sheet = read_structure(StringIO("20-40 50/100\n40-60 100/200\n60-80 200/400"))
     assert sheet == Structure([100, 200, 400], 20)
-    assert "line 1: it starts at minute 20" in caplog.text
 
 
 def test_blinds_that_chain_are_no_spans():
@@ -99,11 +95,10 @@ def test_blinds_that_chain_are_no_spans():
         ("Minutes", "900|900|600", "seconds", [15, 15, 10]),
     ],
 )
-def test_the_unit_of_the_lengths(heading, cells, unit, minutes, caplog):
+def test_the_unit_of_the_lengths(heading, cells, unit, minutes):
     rows = [f"{100 * n},{cell}" for n, cell in enumerate(cells.split("|"), 1)]
     sheet = read_structure(StringIO("\n".join([f"BB,{heading}", *rows])), length_unit=unit)
     assert sheet.minutes.tolist() == minutes
-    assert not caplog.records
 
 
 @pytest.mark.parametrize("text", ["Duration\n100,120", "Duration\n100,2:00", "Minutes\n100,1:30"])
@@ -128,10 +123,9 @@ def test_a_length_with_two_readings_is_refused(text):
         ("10-minute break every hour\nBB,Minutes\n100,30\n200,30\n300,30", 30, [0, 10, 0]),
     ],
 )
-def test_the_rest_of_the_sheet_settles_a_length(text, minutes, breaks, caplog):
+def test_the_rest_of_the_sheet_settles_a_length(text, minutes, breaks):
     sheet = read_structure(StringIO(text))
     assert (set(sheet.minutes), sheet.breaks.tolist()) == ({minutes}, breaks)
-    assert not caplog.records
 
 
 @pytest.mark.parametrize("title", ["Break every 2 levels", "10-minute break every hour"])
@@ -154,10 +148,9 @@ def test_breaks_share_the_unit_of_the_levels(level_minutes):
     ("heading", "cell"),
     [("Duration (h:mm)", "3:00"), ("Length (sec)", "10800"), ("Minutes", "180")],
 )
-def test_the_unit_in_a_pasted_heading(heading, cell, caplog):
+def test_the_unit_in_a_pasted_heading(heading, cell):
     sheet = read_structure(StringIO(f"SB BB {heading}\n100 200 {cell}\n200 400 {cell}"))
     assert sheet.minutes.tolist() == [180, 180]
-    assert not caplog.records
 
 
 def test_one_length_that_is_too_long_is_no_sign_of_seconds():
@@ -177,11 +170,11 @@ def test_one_length_that_is_too_long_is_no_sign_of_seconds():
         "SB (k),BB (k),durationInSeconds\n.025,.05,1200\n.05,.1,1200\nBreak,,600\n.075,.15,1200",
     ],
 )
-def test_other_ways_to_time_levels_around_a_break(text, caplog):
+def test_other_ways_to_time_levels_around_a_break(text):
     assert read_structure(StringIO(text)) == Structure([50, 100, 150], 20, breaks=[0, 10, 0])
-    assert not caplog.records
 
 
-def test_a_layout_that_leaves_out_a_block_of_levels_gets_a_warning(caplog):
-    read_structure(StringIO("25,50,20,75,150,20\n50,100,20,100,200,20"), layout="small,big,minutes")
-    assert "lines 1, 2: layout= leaves out numbers" in caplog.text
+def test_a_layout_that_leaves_out_a_block_of_levels_is_refused():
+    text = "25,50,20,75,150,20\n50,100,20,100,200,20"
+    with pytest.raises(InputError, match="line 1: layout= leaves out more blinds"):
+        read_structure(StringIO(text), layout="small,big,minutes")

@@ -29,13 +29,12 @@ from pokerphysics._readers import Options, read_payouts
         '{"1": 5000, "2": 3000, "3-5": 1000}',
     ],
 )
-def test_payouts_as_people_save_them(text, caplog):
+def test_payouts_as_people_save_them(text):
     reading = read_payouts(StringIO(text), Options())
     assert (reading.logged().tolist(), reading.unit) == (
         [5000, 3000, 1000, 1000, 1000],
         "in prizes",
     )
-    assert not caplog.records
 
 
 PUBLISHED = {
@@ -115,10 +114,9 @@ PUBLISHED = {
 
 
 @pytest.mark.parametrize("text", [text for texts in PUBLISHED.values() for text in texts])
-def test_payouts_as_they_are_published(text, caplog):
+def test_payouts_as_they_are_published(text):
     places = 3 if "for 3rd" in text else 5
     assert pp.read_payouts(StringIO(text)).tolist() == [900, 520, 140, 140, 140][:places]
-    assert not caplog.records
 
 
 @pytest.mark.parametrize(

@@ -228,7 +228,7 @@ def test_what_cannot_be_read_is_refused_by_line(text, message):
         ("A 1,000\nB 2,000\nAll 3,000\n", {}, [1000, 2000]),
         ("A 1,000\nB 2,000\nC 3,000\n", {}, [1000, 2000, 3000]),
         ("100\n200\n300\n600\n", {}, [100, 200, 300, 600]),
-        ("5\n10\n20\n30\n40\n105\n", {}, [5, 10, 20, 30, 40]),
+        ("5\n10\n20\n30\n40\n\n105\n", {}, [5, 10, 20, 30, 40]),
     ],
 )
 def test_options_and_the_rest_of_the_column_settle_doubt(text, options, expected):

@@ -61,11 +61,6 @@ def test_a_number_that_may_be_no_stack_is_refused(text, message):
         read_stacks(StringIO(text))
 
 
-def test_a_row_set_apart_is_read_with_a_warning(caplog):
-    assert read_stacks(StringIO("Field: 1,204\n\n" + players("{name}: {x:,}\n"))).size == 7
-    assert "check line 1: set apart" in caplog.text
-
-
 def test_a_worksheet_of_too_many_rows_is_refused_before_it_is_parsed():
     file = BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -74,7 +69,7 @@ def test_a_worksheet_of_too_many_rows_is_refused_before_it_is_parsed():
         read_stacks(BytesIO(file.getvalue()))
 
 
-def test_notes_are_logged_and_only_doubts_as_warnings(caplog):
+def test_notes_are_logged(caplog):
     caplog.set_level(logging.INFO, "pokerphysics")
     read_stacks(
         StringIO("Name,Chips\n" + players("{name},{x}\n") + f"Subtotal,{sum(STACKS)}\nH,0\n")
@@ -83,7 +78,6 @@ def test_notes_are_logged_and_only_doubts_as_warnings(caplog):
     assert "dropped 1 busted player" in caplog.text
     assert {record.levelname for record in caplog.records} == {"INFO"}
     read_stacks(StringIO(players("{name},{x},{bb}\n")))
-    assert caplog.records[-1].levelname == "WARNING"
     assert "took column 2" in caplog.records[-1].message
 
 

@@ -55,13 +55,12 @@ def test_a_merged_cell_holds_for_all_that_it_spans():
     assert (sheet.minutes.tolist(), sheet.breaks.tolist()) == ([20, 20, 20, 15], [0, 10, 0, 0])
 
 
-def test_merged_stacks(caplog):
+def test_merged_stacks():
     rows = [["Table", "Name", "Chips"], [1, "A", 700], [], [None, "B", 400], [2, "C"]]
     tall = saved(rows[:4], ["A2:A4", "B2:B3", "C2:C3"])
     assert read_stacks(tall).tolist() == [700, 400]
-    assert not caplog.records
-    assert read_stacks(saved(rows, ["C4:C5"])).tolist() == [700, 400, 400]
-    assert "row 5: repeated the count of a merged cell" in caplog.text
+    with pytest.raises(InputError, match=r"row 5: its count is merged with the row above"):
+        read_stacks(saved(rows, ["C4:C5"]))
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def _delimited(blank: TextTable, lines: list[str]) -> TextTable | None:
         table = _split(blank, lines, mark)
         return _fitted(table, top if _is_split(heading, mark) else 0, lines if mark == "," else ())
     are_grouping = _commas_group_digits(blank, bare, joined)
-    numeric = [line for line in (joined if are_grouping else bare) if re.search(r"\d", line)]
+    numeric = [line for line in (joined if are_grouping else bare) if re.search(r'\d|,"', line)]
     if mostly(re.compile(r",(?! |,*$)").search, numeric):
         if are_grouping and blank.subject.numbers_per_row == 1:
             lines = [_join_numbers(line, blank) for line in lines]

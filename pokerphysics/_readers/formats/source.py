@@ -36,6 +36,8 @@ _BINARY = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 # Superscripts are footnote marks, which normalisation would turn into digits of the number.
 _DECORATION = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff¹²³⁰⁴-⁹]")
+# A plain space between two numbers stays distinct from the no-break spaces inside the second.
+_BEFORE_GROUPED = re.compile(r"(?<=\d) (?=\d{1,3}[\xa0\u2009\u202f]\d{3}(?!\d))")
 
 
 def source_name(source: Source) -> str:
@@ -106,7 +108,8 @@ def _decoded(data: bytes) -> str:
 def clean(text: str) -> str:
     """The text with one kind of line end, space and digit, and nothing invisible."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _DECORATION.sub("", text))
+        text = _BEFORE_GROUPED.sub("  ", _DECORATION.sub("", text))
+        text = unicodedata.normalize("NFKC", text)
         text = text.replace("’", "'").replace("−", "-").replace("\u2028", "\n")
     if not text.replace("\n", "").isprintable():
         text = _INVISIBLE.sub("", text)

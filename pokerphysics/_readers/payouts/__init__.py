@@ -1,1 +1,1 @@
-"""Payouts: the `places` of a table, their `prizes`, and both in pasted `lines`."""
+"""Payouts: the `places` of a table, their `prizes`, and both in `pasted` lines."""

@@ -1,28 +1,33 @@
 """Read payouts: a list of prizes from first place down, or a table of places and prizes."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import chain
+from math import isclose
 
 import numpy as np
 
+from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 
-from ..amounts import is_amount
+from ..amounts import is_amount, rough_value
 from ..formats.source import Source
 from ..headers import stand_upright
-from ..labels import is_figure, is_summary, mentions_event
+from ..labels import YEAR, is_summary, may_be_title, mentions_event, stated_total
 from ..loading import readings
 from ..notes import Options, Reading, listed, quoted
 from ..table import MAX_CELL_LENGTH, MAX_ROWS, Row, Subject, TextTable
-from .lines import PLACES, from_format, from_text, numbered
+from .pasted import PLACES, from_format, from_text, numbered
 from .prizes import (
     BOUNTY,
     INCLUDED,
+    MONEY,
     UNPAID,
     about_bounties,
     bare_prize,
     check_remarks,
+    prizes_in,
     prizes_of,
     without_remarks,
 )
@@ -30,6 +35,8 @@ from .prizes import (
 _NO_PRIZES = "found no prizes; give one on each line, from first place down"
 _DIGIT = re.compile(r"\d").search
 _SHARE = re.compile(r"(?i)%|percent|share|prozent").search
+_NAMES_PLACES = re.compile(rf"(?i)(?:final table|top \d+)\W+{MONEY}\d\S*(?: each)?")
+_ROUNDING = 0.01  # by which rounded prizes may miss their total
 _FIELD_SIZE = re.compile(r"(?i)[a-z<>≤≥= ]*\d[\d,]*(?: ?(?:[-–]|to) ?[\d,]+| ?\+)?[a-z ]*")
 
 
@@ -75,7 +82,6 @@ PAYOUTS = Subject(
     },
     essential=("prize",),
     numbers_per_row=1,
-    could_hold=lambda text: _DIGIT(text) and not mentions_event(text) and len(text.split()) < 4,
     from_text=from_text,
     from_format=from_format,
     most_rows=100_000,
@@ -86,6 +92,7 @@ PAYOUTS = Subject(
 def _read(table: TextTable) -> Reading[Array]:
     _arrange(table)
     places, column = _columns(table)
+    totals = _totals(table, column)
     _skip_text(table, places, column)
     is_share = _holds_shares(table, column)
     prizes = prizes_of(table, column, is_share)
@@ -98,12 +105,60 @@ def _read(table: TextTable) -> Reading[Array]:
         unpaid = next(i for i in rows if not prizes[i])
         raise table.error(unpaid, "it has no prize, though a lower place has; fill it in")
     prizes = prizes[rows]
-    rises = [rows[k + 1] for k in np.flatnonzero(np.diff(prizes) > 0)]
-    if places is None and rises and prizes[0] == prizes.min() and prizes[-1] == prizes.max():
-        raise table.error(rises[0], "the prizes rise; give first place first, or number the places")
-    table.check(rises, "it pays more than the place above")
+    _check_rises(table, rows, prizes, is_listed=places is None)
+    _check_totals(table, totals, prizes, is_share)
+    table.refuse_asides(lambda _, text: _may_be_prize(text, prizes, places is None), "a prize")
     unit = "%" if is_share else "in prizes"
     return Reading(prizes, prizes.size, f"column {table.label(column)}", prizes.sum(), unit)
+
+
+def _check_rises(table: TextTable, rows: list[int], prizes: Array, *, is_listed: bool) -> None:
+    """Refuse a prize above the one before, unless it stands beside its one place."""
+    rises = [rows[k + 1] for k in np.flatnonzero(np.diff(prizes) > 0)]
+    if rises and is_listed:
+        raise table.error(rises[0], "the prizes rise; give first place first, or number the places")
+    places = Counter(rows)
+    for i in [i for i in rises if places[i] > 1]:
+        problem = "these places pay more than the one above, so the amount may be shared among them"
+        raise table.error(i, f"{problem}; write what each gets, or give each place a row")
+    table.note_rows(rises, "a place pays more than the one above")
+
+
+def _totals(table: TextTable, column: int) -> dict[int, list[float]]:
+    """The amounts that may be the sum of the prizes, by the line of each Total."""
+    if any(
+        map(
+            about_bounties,
+            (*dict(table.titles).values(), *table.header, *map(" ".join, table.rows)),
+        )
+    ):
+        return {}  # a total may include them
+    rows = zip(table.lines, table.rows, table.column(column), strict=True)
+    texts = {n: f"{next(filter(None, row), '')} {cell}" for n, row, cell in rows}
+    return {n: amounts for n, text in texts.items() if (amounts := stated_total(text))}
+
+
+def _check_totals(
+    table: TextTable, totals: dict[int, list[float]], prizes: Array, is_share: bool
+) -> None:
+    """Refuse a Total that the prizes miss. One of money says nothing about percentages."""
+    paid = prizes.sum()
+    for line, amounts in totals.items():
+        is_met = any(isclose(paid, each, rel_tol=_ROUNDING) for each in amounts)
+        if not is_met and (100 in amounts) >= is_share and amounts[0] >= prizes[0]:
+            raise InputError(
+                f"{table.unit} {line}: the total is {amounts[0]:,.15g}, but the {prizes.size:,} "
+                f"prizes add up to {paid:,.15g}; correct them, or remove the total"
+            )
+
+
+def _may_be_prize(text: str, prizes: Array, is_listed: bool) -> bool:
+    """Whether a skipped line is like "Final table $100", or like "Ann $500" above a bare list."""
+    amounts = [rough_value(bare_prize(p)) for p in prizes_in(text) if not YEAR.fullmatch(p)]
+    if _NAMES_PLACES.fullmatch(text):
+        return max(amounts, default=0) <= float(prizes[-1])
+    is_named = is_listed and len(text.split()) < 4 and not may_be_title(text)
+    return is_named and any(prizes[0] <= amount < prizes.sum() * 3 for amount in amounts)
 
 
 def _arrange(table: TextTable) -> None:
@@ -171,7 +226,7 @@ def _last_places(table: TextTable, places: int | None) -> int | None:
 def _skip_text(table: TextTable, places: int | None, column: int) -> None:
     """Skip totals, the titles above the first prize, and the footers below the last."""
     totals = [i for i, row in enumerate(table.rows) if is_summary(next(filter(None, row), ""))]
-    table.skip(totals, "totals", doubt=lambda _: False)
+    table.skip(totals, "totals", is_certain=True)
     cells = table.column(column if places is None else places)
     is_row = _span if places is not None else lambda cell: is_amount(bare_prize(cell))
     rows = [i for i, cell in enumerate(cells) if is_row(cell)] or [len(cells)]
@@ -185,13 +240,9 @@ def _skip_text(table: TextTable, places: int | None, column: int) -> None:
         is_bare = is_title or cells[i].endswith("+") or not _DIGIT(table.text(i))
         return bool(is_about_event or (is_bare and not has_prize[i]))
 
-    def may_be_paid(i: int) -> object:
-        is_like_row = has_prize[i] or (places is None and PAYOUTS.could_hold(cells[i]))
-        return is_like_row and not is_figure(cells[i])
-
     texts = list(filter(is_text, range(len(cells))))
-    check_remarks(table, column, [*table.titles, *map(table.text, texts)])
-    table.skip(texts, "text", doubt=may_be_paid)
+    check_remarks(table, column, [*dict(table.titles).values(), *map(table.text, texts)])
+    table.skip(texts, "text")
     if not table.rows:
         raise table.error(0, _NO_PRIZES)
 

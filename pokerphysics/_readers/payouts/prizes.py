@@ -10,7 +10,7 @@ from pokerphysics._support.types import Array
 
 from ..amounts import CURRENCY, SUFFIX, amounts
 from ..notes import quoted
-from ..pasted.patterns import DIGITS, SPACED_DIGITS, standalone
+from ..patterns import DIGITS, SPACED_DIGITS, standalone
 from ..table import MAX_CELL_LENGTH, TextTable
 
 MONEY = rf"(?:{CURRENCY}|\b(?:usd|eur|gbp|chf|cad|aud|kr|zł)\b)"

@@ -1,6 +1,7 @@
 """The cells of a blind sheet: pairs of blinds, spans of minutes, and the word for a break."""
 
 import re
+from itertools import pairwise
 
 from ..amounts import is_amount, rough_value
 from ..table import MAX_CELL_LENGTH, TextTable, words
@@ -112,14 +113,20 @@ def spans_as_lengths(table: TextTable, cells: list[str]) -> list[str]:
     first, end = int(spans[0][1][1]), int(spans[0][1][2] or 0)
     step = int(spans[1][1][1]) - end
     are_blinds_too = first > step and not is_beside_pair  # 1-2, 2-4
-    if step not in (0, 1) or are_blinds_too or (first and end - first < 4):
+    if step not in (0, 1) or are_blinds_too or (first and not 4 <= end - first <= LONGEST_LEVEL):
         return cells
     short = int(step and (end + 1) % 5 == 0)  # 0-19 stops short of minute 20
     lengths, length, end = list(cells), 0, 0
-    for i, span in spans:
+    for (above, _), (i, span) in pairwise([spans[0], *spans]):
         start = max(int(span[1]) - step + short, 0)
-        if start != end:
-            table.check([i], f"it starts at minute {start}, and not at {end}")
+        rest = cells[i].replace(span[0], "", 1)
+        if start != end and span.start() and not (pairs_in(rest) or is_break(rest)):
+            continue  # a remark
+        if start != end and i == above:
+            table.note(f"the sheet starts at minute {start}, which is counted as minute 0")
+        elif start != end and not any(is_break(table.text(k)) for k in range(above + 1, i)):
+            problem = f"it starts at minute {start}, but the row above ends at {end}"
+            raise table.error(i, f"{problem}; correct it, or add the break or level between them")
         length = int(span[2]) + short - start if span[2] else length
         lengths[i] = f"{cells[i][: span.start()]}{length} min{cells[i][span.end() :]}"
         end = start + length

@@ -90,9 +90,6 @@ def _as_laid_out(table: TextTable, layout: str | Sequence[str]) -> dict[str, int
         )
     if len(roles) > table.width:
         raise InputError(f"{option} names {len(roles)} columns, but there are {table.width}")
-    rests = ("  ".join(row[len(roles) :]) for row in table.rows)
-    unread = (i for i, rest in enumerate(rests) if table.subject.could_hold(rest))
-    table.check(unread, f"{option} leaves out numbers; put levels below each other, not beside")
     return columns
 
 

@@ -88,9 +88,12 @@ def _from_forecast(sheet: Sheet, playing: list[int]) -> tuple[_Lengths, list[flo
     minutes, breaks = np.diff(play, prepend=0).round(6), np.diff(clock - play).round(6)
     if "ante" not in sheet and "bb_ante" not in sheet:
         table.note("the table of a forecast leaves out the antes; add a column for any")
-    if sheet.cell(playing[0], "level") not in ("", "1") and len(playing) > 1:
-        minutes[0] = minutes[1]
-        table.doubt(f"took the level on {table.where(playing[0])} to be as long as the next")
+    first = sheet.cell(playing[0], "level")
+    if first.isdecimal() and int(first) > 1:  # the first row's time covers all the earlier levels
+        minutes[0] /= int(first)
+        if len(set(minutes[:2])) > 1 and table.options.level_minutes is None:
+            problem = f"the table starts at level {first}, and does not say how long that is"
+            raise table.error(playing[0], f"{problem}; read its sheet, or give", "level_minutes")
     return dict(zip(playing, minutes.tolist(), strict=True)), [*breaks.clip(0).tolist(), 0]
 
 

@@ -1,17 +1,19 @@
 """Read blind sheets: which rows are levels and which are breaks, and the stakes of each level."""
 
 import re
+from bisect import bisect_left
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from pokerphysics._support.types import Array
 
-from ..amounts import amounts, heading_unit, is_amount, is_failed_number
+from ..amounts import amounts, heading_unit, is_amount, is_failed_number, rough_value
 from ..formats.source import Source
 from ..labels import is_summary
 from ..loading import readings
 from ..notes import Options, Reading, quoted
-from ..pasted.levels import from_text, several_on_a_line
 from ..table import Subject, TextTable, words
 from .blinds import (
     BREAK,
@@ -24,8 +26,7 @@ from .blinds import (
 )
 from .columns import Sheet, sheet_of
 from .lengths import has_break_flag, lengths_and_breaks
-
-_TWO_NUMBERS = re.compile(r"(?i)(?!total)(?:.*  )?\W?[1-9][\d.,k]* +\W?[1-9][\d.,k]*(?: |$)")
+from .pasted import from_text, several_on_a_line
 
 # A heading of "time" is over lengths or starts, and one of "stakes" over a pair or two columns.
 SHEETS = Subject(
@@ -48,13 +49,13 @@ SHEETS = Subject(
     },
     essential=("small", "big", "blinds", "stakes"),
     numbers_per_row=2,
-    could_hold=lambda text: pairs_in(text) or _TWO_NUMBERS.match(text),
     from_text=from_text,
     from_format=several_on_a_line,
     most_rows=2000,  # a Structure's most levels, and a break after each
 )
 
 _STAKES = {"small": [0], "big": [1], "blinds": [0, 1], "ante": [2], "bb_ante": [2]}
+_NO_BLINDS = re.compile(r"(?i)buy|add.?on|prize|pay|page|limit|colou?r|chip|fee|bount")
 _LEVEL_NUMBER = re.compile(r"(?:(?:level|round|lvl|l) )?(\d{1,9})(?: 0)?")
 _OPENS_AS_LEVEL = re.compile(r"(?i)(?!20\d\d-\d\d-)(?:(?:level|round) ?)?\W?\d\S*(?:/|\W+\W?\d)")
 
@@ -75,10 +76,10 @@ def _read(table: TextTable) -> Reading[dict[str, Any]]:
     small, big, antes = _stakes(sheet, playing)
     _check_order(sheet, playing, big)
     minutes, breaks = lengths_and_breaks(sheet, playing, pauses)
-    used_blinds = {0.0, *(rough_big_blind(sheet.cell(i, "big", "blinds")) for i in playing)}
-    unread = [i for i in sorted(playing + pauses) if _big_blinds_in(sheet, i) - used_blinds]
-    table.check(unread, "blinds there were not read as a level")
+    _refuse_unread_blinds(sheet, playing, pauses, big)
+    lines = [table.lines[i] for i in playing]
     table.skip(texts, "text")
+    table.refuse_asides(lambda n, text: _may_be_level(text, lines, n, big), "a level")
     levels: dict[str, Any] = {
         "big_blinds": big,
         "minutes": minutes,
@@ -162,14 +163,37 @@ def _check_order(sheet: Sheet, playing: list[int], big_blinds: Array) -> None:
             raise table.error(row, f"{problem}; correct it, or give one structure only")
         if not before <= after <= 5 * before:
             odd.append(row)
-    table.check(odd, "the big blind falls or leaps")
+    table.note_rows(odd, "the big blind falls or leaps")
     if is_numbered and numbers[0] > 1:
         table.note(f"the sheet starts at level {numbers[0]}, which is counted as level 1")
 
 
-def _big_blinds_in(sheet: Sheet, index: int) -> set[float]:
-    """A row's big blind, and those in its notes and in its columns with no stated use."""
-    table = sheet.table
-    free = (c for k, c in enumerate(table.rows[index]) if table.heading(k).lower() in ("", "notes"))
-    pairs = [pair[0] for cell in free for pair in pairs_in(cell)]
-    return set(map(rough_big_blind, (*pairs, sheet.cell(index, "big", "blinds"))))
+def _may_be_level(text: str, levels: list[int], row: int, big_blinds: Array) -> bool:
+    """Whether a text on a row has blinds that no level has, and that could follow those above."""
+    above = bisect_left(levels, row)
+    least = big_blinds[above - 1] if above else big_blinds[0] / 4
+    most = np.inf if row >= levels[0] else big_blinds[0]
+    pairs = (pair for pair in pairs_in(text) if not _NO_BLINDS.search(text[: pair.start()]))
+    bigs = (rough_big_blind(pair[0]) for pair in pairs)
+    return any(least <= big < most and big not in big_blinds for big in bigs)
+
+
+def _refuse_unread_blinds(
+    sheet: Sheet, playing: list[int], pauses: list[int], big_blinds: Array
+) -> None:
+    """Refuse further blinds in a break, or in a level's notes or columns with no stated use."""
+    table, used = sheet.table, sheet.columns.values()
+    free = [k for k in range(table.width) if table.heading(k).lower() in ("", "notes")]
+    texts = {i: "  ".join(table.cell(i, k) for k in free if k not in used) for i in playing}
+    pairs = [[rough_big_blind(pair[0]) for pair in pairs_in(text)] for text in texts.values()]
+    if len(pairs) > 1 and pairs == [[2 * big] for big in big_blinds]:
+        table.note("took the second pair of each level for the limits of the bets")
+        texts = {}
+    rest = map(rough_value, table.rows[playing[0]][max(used) + 1 :] if table.options.layout else ())
+    if any(2 * small == big > big_blinds[-1] for small, big in pairwise(rest)) and not table.header:
+        problem = f"{table.options.name('layout')} leaves out more blinds beside these"
+        raise table.error(playing[0], f"{problem}; put all the levels below each other")
+    for i, text in sorted((texts | {i: table.text(i) for i in pauses}).items()):
+        if _may_be_level(text, playing, i, big_blinds):
+            problem = f"{quoted(text.strip())} has blinds that no level has"
+            raise table.error(i, f"{problem}; give that level a row of its own, or remove them")

@@ -9,7 +9,7 @@ from pokerphysics._support.errors import InputError
 from ..notes import listed, quoted
 from ..table import MAX_CELL_LENGTH, TextTable, words
 from ..times import lengths_in
-from .blinds import LONGEST_LEVEL, is_break
+from .blinds import BREAK, LONGEST_LEVEL, is_break
 
 _CLAUSE_END = re.compile(r"[;|]|\. |(?<!\d), |, (?!\d+(?:,| and|\W*$)|and \d)")
 _ABOUT_LEVELS = re.compile(r"\b(?:levels?|blinds|rounds)\b")
@@ -17,7 +17,11 @@ _ABOUT_SOME = re.compile(
     r"\b(?:reg|regist\w+|late|first|last|after|until|from|levels? \d+ \d+|\d+ (?:to|and) \d+)\b"
 )
 _RANGE = re.compile(r"^\W*(?:level|round)s? (\d+) ?(?:(?:[-–]|to) ?(\d+)|\+|onwards?|and up)")
-_EVERY = re.compile(r"\bevery ([1-9]\d*)(?:nd|rd|th)? (?:level|round)s?\b")
+_EVERY = re.compile(r"\bevery (?:([1-9]\d*)(?:nd|rd|th)? )?(?:level|round)s?\b")
+_MENTION = re.compile(  # of a break in passing: "colour up at every break"
+    rf"\b(?:at|after|before|during|until|till|by|from|in|on|every) (?:[a-z]+ ){{0,2}}(?:{BREAK})\b"
+)
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _AFTER = re.compile(r"\bafter (?:level|round)s? (\d+(?:(?:,|,? and| &) ?\d+)*)(?![-–\d])")
 
 
@@ -26,20 +30,21 @@ class Remarks:
 
     def __init__(self, table: TextTable, playing: list[int]) -> None:
         others = sorted(set(range(len(table.rows))) - set(playing))
-        texts = [(title, 0) for title in table.titles]
-        texts += [(" ".join(table.rows[i]).strip(), bisect(playing, i)) for i in others]
+        texts = [(line, title, 0) for line, title in table.titles]
+        texts += [(table.lines[i], " ".join(table.rows[i]), bisect(playing, i)) for i in others]
         self.table, self.levels = table, len(playing)
-        self.clauses = [
-            (clause[:MAX_CELL_LENGTH].lower(), below)
-            for text, below in texts
-            for clause in _CLAUSE_END.split(text)
+        clauses = [
+            (line, clause[:MAX_CELL_LENGTH].lower(), below)
+            for line, text, below in texts
+            for clause in _CLAUSE_END.split(text.strip())
         ]
-        self.on_breaks = [
-            text
-            for text, below in self.clauses
+        self.clauses = [(text, below) for _, text, below in clauses]
+        self.on_breaks = {  # each in plain words, and as a message cites it
+            _plain(text): f"{table.unit} {line}: {quoted(text)}"
+            for line, text, below in clauses
             if below in (0, self.levels) and is_break(text)
             if lengths_in(text) or not re.search(r"\b(?:reg|late|re-?buy|re-?entr)", text)
-        ]
+        }
 
     def level_lengths(self) -> list[float]:
         """The length of each level, if the remarks give just one.
@@ -77,10 +82,10 @@ class Remarks:
     def scheduled_breaks(self, minutes: list[float], default: float | None) -> list[float]:
         """The breaks of a sheet that has them only in words: "15-minute break every 4 levels"."""
         breaks = [0.0] * self.levels
-        for clause in self.on_breaks:
+        for clause, cited in self.on_breaks.items():
             every, after = _EVERY.search(clause), _AFTER.search(clause)
             places = [int(n) for n in re.findall(r"\d+", after[1])] if after else []
-            places = [*range(0, self.levels, int(every[1]))] if every else places
+            places = [*range(0, self.levels, int(every[1] or 1))] if every else places
             timed = _timed_places(clause, minutes)
             places = places or timed or []
             is_partial = re.search(r"\b(?:until|first|last)\b", clause)
@@ -95,21 +100,27 @@ class Remarks:
             elif places or _is_regular(clause):
                 lack = "how long; give the minutes or" if places else "when; add rows, or give"
                 option = self.table.options.name("break_minutes")
-                raise InputError(f"{quoted(clause)} does not say {lack} 0 as {option}")
-            elif re.search(r"\b(?:every|after|each)\b", clause):
-                self.table.doubt(f"counted no time for {quoted(clause)}; add a row for each break")
+                raise InputError(f"{cited} does not say {lack} 0 as {option}")
         return breaks
+
+
+def _plain(clause: str) -> str:
+    """The clause with "every 1 hour" for "each hour" or "hourly", and 4 for "four"."""
+    clause = re.sub(r"\b(?:after )?(?:each|every)\b(?= \w)", "every", clause)
+    clause = re.sub(r"\bevery hour\b|\bhourly\b(.*)", r"\1 every 1 hour", clause)
+    number = rf"\b(?:{'|'.join(_NUMBERS)})\b"
+    return re.sub(number, lambda word: str(_NUMBERS.index(word[0]) + 1), clause)
 
 
 def _is_regular(clause: str) -> bool:
     """Whether a clause sets breaks, unlike "colour up at every break"."""
-    is_timed = _break_length(clause) and re.search(r"\b(?:every|after|each)\b", clause)
-    return bool(is_timed or re.search(r"\bevery (?:\d|hour)", clause))
+    is_about_them = _break_length(clause) or not _MENTION.search(clause)
+    return bool(is_about_them and re.search(r"\b(?:every|after)\b", clause))
 
 
 def _timed_places(clause: str, minutes: list[float]) -> list[int] | None:
     """The levels before the breaks of "every 2 hours", if none would fall within a level."""
-    period = re.sub(r"^hour", "1 hour", clause.partition("every ")[2])
+    period = clause.partition("every ")[2]
     if not (period[:1].isdecimal() and (lengths := lengths_in(period)) and lengths[0]):
         return None
     ends = list(accumulate(minutes))

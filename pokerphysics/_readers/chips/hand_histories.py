@@ -23,6 +23,7 @@ _NEW_HAND = re.compile(r"(?i)\b(?:hand|game|stage)(?: no| ?id)?\W+[a-z]{0,3}\d{3
 _PLAY = re.compile(r"(?i)\*\*\* |\bposts?\b|the button")
 _SUMMARY = re.compile(r"(?i)\W+summary\W+")
 _OUTCOME = re.compile(r"(?i)\b(?:collected|won|lost|folded|showed|mucked)\b")
+_NOBODY = re.compile(r"(?i)\W*|\D*\b(?:empty|vacant|open|bust\w*|eliminated|(?<!ting )out)\b\D*")
 _STACK = re.compile(
     rf'(?i)#\d+ "*(.{{1,200}}?)(?: @ [\w-]+)?"* \((-?{CURRENCY}?[\d.,]+[km]?)\)(?= *(?:[|",#]|$))'
 )
@@ -65,7 +66,7 @@ def _hand(table: TextTable) -> TextTable:
     """The seats that open a hand. Those of its summary tell what was won, and not the stacks."""
     texts = table.column(0)
     is_played = any(_PLAY.search(text) or _NEW_HAND.search(text) for text in texts)
-    others, absent, seen, is_summary = [], [], set(), False
+    others, seen, is_summary = [], set(), False
     for i, text in enumerate(texts):
         label, seat = _SEAT.match(text), _seat(text)
         is_summary = bool(_SUMMARY.fullmatch(text)) or (is_summary and " in chips" not in text)
@@ -74,11 +75,11 @@ def _hand(table: TextTable) -> TextTable:
         elif seat:
             table.rows[i] = (seat["name"].strip(), seat["chips"].strip())
             seen.add(label[0])
-        elif re.search(r"(?<![\w#])\d", text[label.end() :]):
-            raise table.error(i, f"found no count in {quoted(text)}; write it as other seats do")
+        elif _NOBODY.fullmatch(text[label.end() :]):
+            others.append(i)
         else:
-            absent.append(i)
-    table.skip(others + absent, "text", absent.__contains__ if is_played else None)
+            raise table.error(i, f"found no count in {quoted(text)}; write it as other seats do")
+    table.skip(others, "text", is_certain=is_played)
     return replace(table, header=_HEADER, players=frozenset(table.lines))
 
 

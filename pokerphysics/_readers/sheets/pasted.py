@@ -6,10 +6,10 @@ from itertools import accumulate, pairwise, zip_longest
 
 from ..amounts import is_amount, rough_value
 from ..notes import quoted
-from ..sheets.blinds import are_blinds, is_break, pairs_in, rough_big_blind, spans_as_lengths
+from ..patterns import DIGITS, amount_pattern, headings_in, set_off_counters, standalone
 from ..table import MAX_CELL_LENGTH, SAMPLE, Subject, TextTable
 from ..times import WITH_COLON, WITH_UNIT, has_colon, unit_of
-from .patterns import DIGITS, amount_pattern, headings_in, set_off_counters, standalone
+from .blinds import are_blinds, is_break, pairs_in, rough_big_blind, spans_as_lengths
 
 _Records = tuple[str, dict[int, dict[str, str]]]  # any line of headings, and each level's values
 
@@ -159,11 +159,12 @@ def from_text(table: TextTable) -> TextTable:
         values = (records.get(i, {}).get(key, "") for key in keys)
         table.rows[i] = (*values, levels[i].remark if i in levels else text)
     titles = (i for i in range(first) if _NO_LEVEL.match(texts[i]) or not is_meant(texts[i]))
+    table.titles = tuple(zip(table.lines[:first], texts, strict=False))
     table.skip(titles, "titles")
     unit = unit_of(headings) or ""
     names = {"minutes": unit if unit == "minutes" else f"duration {unit}", "time": f"time {unit}"}
     header = (*("" if key[0] == "@" else names.get(key, key).strip() for key in keys), "notes")
-    return replace(table, header=header, titles=texts[:first])
+    return replace(table, header=header)
 
 
 def _joined(table: TextTable) -> TextTable:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..amounts import SUFFIX, is_amount
 from ..labels import mentions_event
 from ..notes import quoted
-from ..pasted.patterns import DIGITS
+from ..patterns import DIGITS
 from ..table import MAX_CELL_LENGTH, MAX_COLUMNS, SAMPLE, Row, TextTable
 from .prizes import BOUNTY, MONEY, NOTATIONS, prizes_in, without_remarks
 

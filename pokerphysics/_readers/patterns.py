@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Sequence
 
-from ..amounts import CURRENCY, SUFFIX, counts_up
-from ..table import Row, Subject, words
+from .amounts import CURRENCY, SUFFIX, counts_up, rough_value
+from .table import Row, Subject, words
 
 DIGITS = r"\d++(?:[.,']\d++)*+"
 SPACED_DIGITS = r"[1-9]\d{0,2}(?: \d{3}){1,4}(?!\d|[.,]\d{3})(?:[.,]\d+)?"
+BY_CHANCE = 8  # fewer stacks than this may have 1, 2, 3 and so on for their millions
 
 # A suffix after a space must end the amount: the M of "1 M. Player" is an initial.
 _SUFFIX = rf"(?:e[-+]?\d+)?(?:(?:{SUFFIX})| million| (?:{SUFFIX})(?= *(?:\.?$|[(/]|chips)))?"
@@ -32,8 +33,15 @@ def set_off_counters(lines: list[str], sample: Sequence[str]) -> list[str]:
         counter = re.compile(rf"^((?:\D*+\d++){{{position}}}\D*+(\d++)) (?=\d)")
         found = [match for line in sample if (match := counter.match(line))]
         is_head = any(re.match(r"0\d\d", match.string[match.end() :]) for match in found)
-        # A few different names may count up by chance: "Ann 1 250 000", "Bob 2 300 000".
-        is_head |= len(found) < 4 and len({re.sub(r"[\W\d]", "", m[1]) for m in found}) > 1
+        # A few numbers may count the rows by chance: "Ann 1 250 000", "Bob 3 300 000", "Cy 2 ...".
+        names, numbers = (
+            {re.sub(r"[\W\d]", "", m[1]) for m in found},
+            [rough_value(m[2]) for m in found],
+        )
+        is_one_name = len(names) == 1 and all(names)
+        are_grouped = all(re.match(r"\d{3}\b", m.string[m.end() :]) for m in found)
+        is_shuffled = are_grouped and len(found) < BY_CHANCE and numbers != sorted(numbers)
+        is_head |= (len(found) < 4 and len(names) > 1) or (is_shuffled and not is_one_name)
         if 2 * len(found) > len(sample) and counts_up([m[2] for m in found]) and not is_head:
             lines = [counter.sub(r"\1  ", line) for line in lines]
     return lines

@@ -7,8 +7,9 @@ import numpy as np
 
 from pokerphysics._support.types import Array
 
-from .amounts import (
+from ..amounts import (
     CURRENCY,
+    SUFFIX,
     amounts,
     are_whole_numbers,
     heading_unit,
@@ -17,14 +18,17 @@ from .amounts import (
     is_failed_number,
     rough_value,
 )
-from .formats.hand_histories import hands
-from .formats.source import Source
-from .headers import stand_upright
-from .labels import figure_labels, is_caption, is_event_label, skip_figures
-from .loading import readings
-from .notes import Options, Reading, listed, printable, quoted
-from .pasted.stacks import BUSTED, from_text, likely_chips
-from .table import Subject, TextTable
+from ..formats.source import Source
+from ..headers import stand_upright
+from ..labels import YEAR, is_caption, is_event_label, is_summary, may_be_title, stated_total
+from ..loading import readings
+from ..notes import Options, Reading, printable, quoted
+from ..table import SAMPLE, Subject, TextTable, mostly
+from .column import chip_column
+from .figures import check_totals, figure_labels, skip_figures
+from .hand_histories import hands
+from .lines import BUSTED
+from .pasted import from_text
 
 STACKS = Subject(
     headings={
@@ -40,12 +44,6 @@ STACKS = Subject(
     },
     essential=("chips",),
     numbers_per_row=1,
-    # Three digits, a suffix, or either end of the line; but no date, time or "Day 2".
-    could_hold=re.compile(
-        r"(?i)(?<![\w/#.,©])(?<!\d[-:])(?<!© )(?<!day )(?<!level )(?<!table )"
-        r"\d(?:[\d.,']{2,}+(?![-/:]\d)|[\d.]* ?[km]\b|\d?\W*$)"
-        r"|(?:day|level|table) +\d\S\S|^\d+ "
-    ).search,
     from_text=from_text,
     from_format=hands,
 )
@@ -53,6 +51,13 @@ STACKS = Subject(
 _BUSTED = re.compile(rf"{BUSTED}|[-–—]", re.IGNORECASE)
 _VACANT = re.compile(rf"(?:seat \d+\W+)?(?:empty|vacant|open|{BUSTED})", re.IGNORECASE)
 _MISTYPED = re.compile(r"\W*\d\S*|\S+ \d[\d.,]{4,}")  # "12O00", "approx. 45,000"
+_is_name = re.compile(r"[^\W\d_]+(?:[ .'-]+[^\W\d_a-z][^\W\d_]*){0,2}").fullmatch
+_ENTRY = re.compile(
+    r"(?i)(?:[-•] |\d+[.)]? )?(?P<name>[^\W\d_][\w.'-]*(?: \w[\w.'-]*){0,2}?)??[ ,;:=(–—-]*"
+    rf"(?<![\w.])(?:25|50|75|\d[\d.,' ]+\d|[\d.,]+ ?(?:{SUFFIX}))(?: chips)?\)?"
+)
+_SHORT = re.compile(r"(?i)\d ?[km]")
+_ROUND = 25  # stacks are multiples of it, or of a part of it, where other figures are not
 _MOST_STRAYS, _SOLID = 3, 5  # rows: beside a list, and in one that has no blank line
 
 
@@ -88,43 +93,24 @@ def read_chip_lists(source: Source, options: Options) -> list[Reading[ChipList]]
 def _read(table: TextTable) -> Reading[ChipList]:
     stand_upright(table)
     numeric = table.columns_of(is_amount)
-    chips = _chip_column(table, numeric)
+    chips = chip_column(table, numeric)
     texts = [i for i in range(table.sample().width) if i not in numeric and i != chips]
     _skip_text(table, chips, texts)
-    _settle_strays(table, chips)
+    strays = _strays(table, chips)
     labels = figure_labels(table, chips, texts)
     values, size = _counts(table, chips, labels), len(table.rows)
-    skip_figures(table, labels, values)
+    skip_figures(table, chips, labels, values)
     if labels or len(table.rows) < size:
         values = _counts(table, chips, {})
     _refuse_several_lists(table, chips, texts)
     _check_counts(table, chips, values)
+    check_totals(table, chips, values, heading_unit(table, chips))
+    _refuse_strays(table, strays, values)
+    table.refuse_asides(lambda line, text: _may_be_player(table, line, text), "a player")
     named = table.headed("player") or [i for i in texts if not table.role(i)][:1]
     result = ChipList(values, [table.column(i) for i in named if i != chips])
     column = f"column {table.label(chips)}"
     return Reading(result, result.stacks.size, column, float(values.sum()), "chips")
-
-
-def _chip_column(table: TextTable, numeric: dict[int, list[str]]) -> int:
-    """The column of the chips: as the user says, or by its heading, or else by its content."""
-    if (wanted := table.wanted_column()) is not None:
-        return wanted
-    if headed := table.headed("chips"):
-        candidates = [i for i in headed if i in numeric] or headed[:1]
-    else:
-        candidates = list(numeric) if table.width == 1 else likely_chips(table, numeric)
-    if len(candidates) == 1:
-        return candidates[0]
-    if not numeric:
-        text = quoted(table.text(0))
-        raise table.error(0, f"found no chip counts in {text}; give each player a number")
-    columns = candidates or list(numeric)
-    choices = listed([f"{table.label(i)} ({numeric[i][0]})" for i in columns])
-    problem = "several columns may hold the chips" if candidates else "no column looks like chips"
-    are_lists = len(candidates) > 1 and candidates[1] - 1 not in numeric and not table.header
-    choices += "; put side-by-side lists below each other, or else" if are_lists else ";"
-    row = table.column(columns[0]).index(numeric[columns[0]][0])
-    raise table.error(row, f"{problem}: {choices} choose one with", "column")
 
 
 def _skip_text(table: TextTable, chips: int, texts: list[int]) -> None:
@@ -150,28 +136,70 @@ def _skip_text(table: TextTable, chips: int, texts: list[int]) -> None:
         is_outside = (is_above or is_apart) and not (is_faulty or any(map(is_amount, row)))
         if is_vacant or (table.unit != "item" and (is_text or is_outside)):
             continue
-        if i >= end and len(row) == 1 and not (is_faulty or re.search(r"\d", row[0])):
-            table.check([i], f"{quoted(row[0])} has no count, and was skipped")
+        is_remark = not (is_faulty or re.search(r"\d", row[0]) or (texts and _is_name(row[0])))
+        if i >= end and len(row) == 1 and is_remark:
             continue
         found = f"has {quoted(count)} for" if count else "has no"
         remedy = "write a finite number, or 0 if the player is out"
         raise table.error(i, f"it {found} chips in column {table.label(chips)}; {remedy}")
+    for i in others if table.header else ():  # the numbers in its other columns are no chips
+        table.rows[i] = table.rows[i][: 1 if table.filled(i) > 1 else None]
     table.skip(others, "text or empty seats")
 
 
-def _settle_strays(table: TextTable, chips: int) -> None:
-    """Of the few rows that a blank line sets apart from one solid list, skip those of money."""
+def _may_be_player(table: TextTable, line: int, text: str) -> bool:
+    """Whether a skipped line is a name and a count, or a count with no label just above it."""
+    text = re.sub(r"^(\d[\d.,]*) ([A-Z][a-z]+(?: [A-Z][a-z]+)?)$", r"\2 \1", text.replace("*", ""))
+    if not (match := _ENTRY.fullmatch(text)) or line in dict(table.titles):
+        return False
+    if YEAR.fullmatch(year := re.split("[ ,]", text)[-1]):
+        return int(year) % _ROUND == 0 and line + 1 == table.lines[0] and not may_be_title(text)
+    if name := match["name"]:
+        is_inside = table.lines[0] < line < table.lines[-1] and not is_summary(name)
+        is_heading = re.fullmatch(r"(?i)table \d{1,4}", text)
+        is_label = is_event_label(name) or name in ("min", "max")
+        return not is_heading and (is_inside or not is_label)
+    is_sum = line > table.lines[-1]
+    return not is_sum and not any(n == line - 1 and is_event_label(t) for n, t in table.asides)
+
+
+def _strays(table: TextTable, chips: int) -> set[int]:
+    """The few lines that a blank one sets apart from a solid list. Those of money are skipped."""
     if (size := len(table.rows)) <= _SOLID:
-        return
+        return set()
     top = max((i for i in range(1, _MOST_STRAYS + 1) if table.is_apart(i)), default=0)
     end = min((i for i in range(size - _MOST_STRAYS, size) if table.is_apart(i)), default=size)
-    if end - top < _SOLID or any(map(table.is_apart, range(top + 1, top + _SOLID))):
-        return
+    if end - top < _SOLID or any(map(table.is_apart, range(top + 1, min(end, SAMPLE)))):
+        return set()
     strays = [i for i in (*range(top), *range(end, size)) if not is_event_label(table.text(i))]
     money = {i for i in (*strays, top) if re.search(CURRENCY, table.cell(i, chips))}
-    money = set() if top in money else money
-    table.check((i for i in strays if i not in money), "set apart, but read as stacks")
-    table.skip(money, "amounts of money")
+    lines = {table.lines[i] for i in strays}
+    table.skip(() if top in money else money, "amounts of money", is_certain=True)
+    return lines
+
+
+def _refuse_strays(table: TextTable, strays: set[int], values: Array) -> None:
+    """Refuse a row that is set apart, unless something else shows that it is a player.
+
+    That is its rank or seat, a name like the others', a total that counts it, or, under a header
+    or among bare numbers, a count of the same size and roundness as the rest.
+    """
+    if not strays or any(values.sum() in stated_total(text) for _, text in table.asides):
+        return
+    is_stray = np.isin(table.lines, [*strays])
+    rest, model = values[~is_stray & (values > 0)], int(is_stray.argmin())
+    if not rest.size:
+        return
+    step = np.gcd.reduce([_ROUND, *rest.astype(np.int64)[:SAMPLE]])
+    for i in np.flatnonzero(is_stray).tolist():
+        is_full = table.filled(i) >= table.filled(model) > 2
+        is_namesake = table.text(i).split()[0] == table.text(model).split()[0]
+        fits = values[i] % step == 0 and rest.min() / 3 <= values[i] <= 3 * rest.max()
+        is_in_column = table.header or table.filled(i) == table.filled(model) == 1
+        is_player = is_full or is_namesake or (fits and is_in_column) or not values[i]
+        if not is_player and table.lines[i] not in table.players:
+            problem = f"{quoted(table.text(i))} is set apart by a blank line"
+            raise table.error(i, f"{problem}; join it to the list if it is a player, or remove it")
 
 
 def _counts(table: TextTable, chips: int, figures: dict[int, str]) -> Array:
@@ -206,7 +234,7 @@ def _refuse_several_lists(table: TextTable, chips: int, texts: list[int]) -> Non
 
 
 def _check_counts(table: TextTable, chips: int, values: Array) -> None:
-    """Refuse counts that have lost digits or their unit, and note those that may be slips."""
+    """Refuse counts that have lost digits or their unit, and note those that stand out."""
     for i, cell in enumerate(table.column(chips + 1) if chips + 1 < table.width else []):
         if is_broken_off(cell) and len(count := table.cell(i, chips)) <= 4:
             raise table.error(i, f"a comma splits {count},{cell} in two; put quotes around it")
@@ -215,13 +243,20 @@ def _check_counts(table: TextTable, chips: int, values: Array) -> None:
     median = np.median(values[values > 0])
     is_tiny = (values > 0) & (values < median / 500)
     is_typed = table.unit == "line" and not (table.header and table.players)  # no hand history
-    if is_typed and (lost := np.flatnonzero(is_tiny & (values % 1 > 0))).size:
-        problem = f"{quoted(table.cell(lost[0], chips))} is a tiny fraction beside the other stacks"
-        raise table.error(lost[0], f"{problem}; write it in full, or with k or M")
-    odd = np.flatnonzero(is_tiny | (values > 100 * median))
-    table.check(odd, f"far from the median stack of {median:,.0f}")
+    small = np.flatnonzero((values > 0) & (values < median / 100) & is_typed).tolist()
+    are_short = small and mostly(_SHORT.search, table.column(chips)[:SAMPLE])
+    for i in small:
+        is_bare = are_short and values[i] < 1000 and not _SHORT.search(table.cell(i, chips))
+        if not is_bare and not (is_tiny[i] and values[i] % 1):
+            continue
+        problem = f"{quoted(table.cell(i, chips))} is a tiny fraction beside the other stacks"
+        raise table.error(i, f"{problem}; add its k or M, or write all the counts in full")
     copies = np.isin(table.lines, [line for line, column in table.merged if column == chips])
-    table.check(np.flatnonzero(copies), "repeated the count of a merged cell")
+    for i in np.flatnonzero(copies).tolist():
+        problem = "its count is merged with the row above, so it may be one stack or two"
+        raise table.error(i, f"{problem}; unmerge the cells, and give each player a count")
+    odd = np.flatnonzero(is_tiny | (values > 100 * median)).tolist()
+    table.note_rows(odd, f"read a stack far from the median of {median:,.0f}")
     if busted := np.flatnonzero(values == 0).tolist():
         players = f"{len(busted):,} busted player{'s' if len(busted) > 1 else ''}"
-        table.note(f"dropped {players} with 0 chips, on {table.where(*busted)}", kind="busted")
+        table.note(f"dropped {players} with 0 chips, on {table.where(*busted)}")

@@ -1,0 +1,1 @@
+"""Lists of chip counts: their column, the figures among them, and their pasted forms."""

@@ -1,1 +1,0 @@
-"""Guesses, for text in which no header or separator marks the columns."""
