@@ -163,10 +163,10 @@ class Evolution(_Stacks, Tabular):
     @cached_property
     def leader(self) -> Array:
         """The expected largest stack in chips, taking the players' stacks as independent."""
-        leader = self._each(lambda profile, row: profile.leader(self.players_left[row]))
-        leader = np.clip(
-            leader, self.mean_stack, self.mean_stack * np.maximum(self.players_left, 1)
-        )
+        left, leader = self.players_left, np.empty(self.times.size)
+        for row, profile in self._profiles.for_leader(left.max()).of(None):
+            leader[row] = profile.leader(left[row])
+        leader = np.clip(leader, self.mean_stack, self.mean_stack * np.maximum(left, 1))
         leader.flags.writeable = False
         return leader
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Self, TypeAlias
 
@@ -13,19 +14,26 @@ from pokerphysics._support.errors import InputError
 from pokerphysics._support.stored import Plain
 from pokerphysics._support.types import Array
 from pokerphysics.model.start import Start
+from pokerphysics.solvers._forward import accuracy
 from pokerphysics.solvers._forward.inputs import Inputs
 from pokerphysics.solvers._forward.trajectory import Trajectory, output
 from pokerphysics.solvers._problem.grid import Survey
+from pokerphysics.solvers._problem.problem import Problem
 
 _GAUSS = (1 + np.array([-1, 1]) / math.sqrt(3)) / 2
 _KEPT_POINTS = 1_000_000  # about 50 MB; beyond it the profiles are made again for each question
+_NOISE = 0.01  # of the error allowed in a step: what it may leave in the share above a far stack
+_FEWEST = 1e-4  # players beyond a stack, who are too few to change the expected leader
+_LEADER_STEP = 0.14  # players: a step may misplace so many, and leave the leader good to 0.1%
+_FINEST_STEP = 1e-9  # of the players: the least error to which steps are held
+_SMALL_FIELD = 2000  # whose leader any solve gives to 0.1%, or to ten times a looser tolerance
 _SAMPLES = 8  # to each gap of a survey, where it starts another stage
 
 
 class SmoothProfile:
     """Interpolates the players `above` the stacks `x`, and goes on exponentially below `floor`.
 
-    The far tail decides the leader of a large field, but a grid holds only noise there.
+    The far tail decides the leader of a large field, but in the end a grid holds only noise there.
     """
 
     def __init__(self, x: Array, above: Array, density: Array, floor: float) -> None:
@@ -67,6 +75,10 @@ class SmoothProfile:
             self._above[-1] * np.exp(np.minimum(self._x[-1] - x, 0) / self._tail_length)
         )
 
+    def _share_above(self, x: Array) -> Array:
+        body = self._survival(np.clip(x, 0, self._x[-1]))
+        return np.where(x > self._x[-1], self._tail(x), body)
+
     def pdf(self, x: Array) -> Array:
         """The share of the players per chip."""
         body = CubicSpline(self._x, self._density)(np.clip(x, 0, self._x[-1]))
@@ -75,8 +87,7 @@ class SmoothProfile:
 
     def cdf(self, x: Array) -> Array:
         """The share of the players with at most x chips."""
-        body = self._survival(np.clip(x, 0, self._x[-1]))
-        return np.where(x > 0, 1 - np.where(x > self._x[-1], self._tail(x), body), 0.0)
+        return np.where(x > 0, 1 - self._share_above(x), 0.0)
 
     def quantile(self, share: Array) -> Array:
         """The stack that this share of the players does not exceed."""
@@ -92,12 +103,10 @@ class SmoothProfile:
 
     def leader(self, players: float) -> float:
         """The expected largest of this many independent stacks, ∫ (1 − Fᴺ) dx."""
-        widths = np.diff(self._x)
-        body = self._survival(self._x[:-1] + np.multiply.outer(_GAUSS, widths)).mean(axis=0)
-        steps = (np.arange(200) + 0.5) / 5
-        above = np.concatenate([body, self._above[-1] * np.exp(-steps)])
-        widths = np.concatenate([widths, np.full(steps.size, self._tail_length / 5)])
-        return float(-np.expm1(players * np.log1p(-np.clip(above, 0, 1 - 1e-16))) @ widths)
+        x = np.append(self._x, self._x[-1] + self._tail_length * np.arange(1, 80) / 2)
+        above = self._share_above(x[:-1] + np.multiply.outer(_GAUSS, np.diff(x)))
+        beaten = -np.expm1(players * np.log1p(-np.clip(above, 0, 1 - 1e-16)))
+        return float(beaten.mean(axis=0) @ np.diff(x))
 
 
 class PointProfile:
@@ -148,6 +157,22 @@ class Profiles:
             self._kept[group] = list(self._made(group))
         return iter(self._kept[group])
 
+    def for_leader(self, players: float) -> "Profiles":
+        """These, or else those of finite volumes whose steps follow one in so many players."""
+        plain, allowed = self.inputs.plain, max(_LEADER_STEP / players, _FINEST_STEP)
+        if players <= _SMALL_FIELD * max(1, 1e3 * plain["tol"]):
+            return self
+        solved, is_series = self.inputs.trajectory, plain["method"] == "spectral"
+        problem = solved.problem
+        # A series also ripples about the peak that entrants make.
+        if problem.step_error <= allowed and not (is_series and problem.rules.entries):
+            return self
+        if is_series:
+            problem = replace(problem, tolerance=max(problem.tolerance, 1e-4))
+        problem = replace(problem, most_step_error=allowed)
+        finer = accuracy.solve(problem, "fipy", np.asarray(solved.times))
+        return Profiles(Inputs.of(finer, "fipy"), self._times)
+
     def plain(self, group: int | None) -> Plain:
         """For a pickle: the inputs, and one group's profiles unless they are too many to keep."""
         is_kept = group in self._kept or (self.inputs.is_solved and self._can_be_kept())
@@ -174,7 +199,7 @@ class Profiles:
             yield row, PointProfile(start.stacks, _of(start.counts, group), not start.spread)
         states = trajectory.states(self._times[rows[~is_first]])
         for row, state in zip(rows[~is_first], states, strict=True):
-            yield row, _profile(trajectory.survey(state), group, problem.negligible(state.players))
+            yield row, _profile(trajectory.survey(state), group, _floor(problem, state.players))
 
 
 def sampled(trajectory: Trajectory, time: float) -> Start:
@@ -208,6 +233,12 @@ def sampled(trajectory: Trajectory, time: float) -> Start:
     variances = np.maximum((counts * offsets**2).sum(axis=1), math.ulp(0.0))
     counts *= 1 + offsets * ((chips - counts @ stacks) / variances)[:, None]
     return Start(time, stacks, counts, float(spread))
+
+
+def _floor(problem: Problem, players: float) -> float:
+    """The share of the players below which a profile is noise, or cannot change the leader."""
+    noise = min(_NOISE * problem.step_error, problem.negligible(players))
+    return max(noise, min(_FEWEST / players, problem.negligible(players)))
 
 
 def _profile(survey: Survey, group: int | None, floor: float) -> Profile:

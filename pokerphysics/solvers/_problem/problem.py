@@ -31,6 +31,7 @@ class Problem:
     first_output: float = math.inf
     refinement: int = 0
     most_nodes: int = 2**18  # a solve then takes about a minute and 500 MB
+    most_step_error: float = _LARGEST_STEP_ERROR
 
     @cached_property
     def by_group(self) -> Array:
@@ -67,7 +68,7 @@ class Problem:
     @property
     def step_error(self) -> float:
         """The error allowed in one step, which was measured to give a third of the tolerance."""
-        return min(_STEP_SHARE * self.tolerance, _LARGEST_STEP_ERROR) / 4.0**self.refinement
+        return min(_STEP_SHARE * self.tolerance, self.most_step_error) / 4.0**self.refinement
 
     def negligible(self, players: float) -> float:
         """A share of this many players too small to matter, even to the expected leader."""

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.integrate import quad
-from scipy.special import erf, erfinv
+from scipy.special import erf, erfc, erfinv
 from scipy.stats import norm
 
 import pokerphysics as pp
@@ -141,7 +141,7 @@ def test_leader_and_quantiles_of_wigners_law(players, method):
     )
     left, mean = result.players_left[0], result.mean_stack[0]
     leader = quad(lambda x: 1 - (-math.expm1(-math.pi * x * x / 4)) ** left, 0, 9)[0]
-    assert result.leader[0] / mean == pytest.approx(leader, rel=3e-3)
+    assert result.leader[0] / mean == pytest.approx(leader, rel=1e-3)
     shares = np.array([0, 0.01, 0.5, 0.99])
     wigner = np.sqrt(-4 / math.pi * np.log1p(-shares))
     assert result.quantile(shares)[0] / mean == pytest.approx(wigner, rel=5e-4)
@@ -185,3 +185,18 @@ def test_narrow_spikes_keep_their_shape_among_all_ins(reference):
         for method in ("fipy", "spectral")
     )
     assert series == pytest.approx(volumes, abs=3e-5)
+
+
+def test_the_leader_of_a_large_field_rests_on_a_handful_of_players(method):
+    """Against the images solution."""
+    walkers = pp.Tournament(300_000, 20, pp.LevelBlinds([1], 1), sigma=1, all_in_rate=0)
+    x = np.linspace(0, 400, 8001)
+    above = erfc((x - 20) / 40) / 2 - erfc((x + 20) / 40) / 2
+    exact = np.trapezoid(1 - (1 - above / above[0]) ** (300_000 * above[0]), x)
+    assert pp.solve_fokker_planck(walkers, 800, method=method).leader == pytest.approx(exact, 1e-3)
+
+
+def test_the_early_leader_has_won_several_all_ins(reference):
+    volumes = pp.solve_fokker_planck(reference, [4, 40])
+    series = pp.solve_fokker_planck(reference, [4, 40], method="spectral")
+    assert volumes.leader == pytest.approx(series.leader, rel=3e-4)
