@@ -20,17 +20,16 @@ def replay():
         none = np.zeros(0, np.int64)
 
         def after(deals, run=0):
-            room, stream = empty_room(rules), random.streams(seed, range(run, run + 1))
-            has_led = np.zeros(rules.players, np.int64)
-            observer = play.Observer(none, has_led, np.zeros(10), np.zeros(2))
-            cut_short, log = rules._replace(max_deals=deals), empty_log(1, 0, none)
-            play.play_batch(room, cut_short, laws, by_cards, observer, log, stream)
+            tables, dealer, listed = empty_room(rules)
+            log = empty_log(random.streams(seed, range(run, run + 1)), 0, rules.players, none)
+            cut_short = rules._replace(max_deals=deals)
+            play.play_batch(tables, dealer, listed, cut_short, laws, by_cards, log, np.zeros(2))
             return SimpleNamespace(
-                stacks=room.tables["stacks"],
-                players=room.players[room.tables["number"]],
-                sizes=room.tables["seated"],
-                blinders=room.tables["blinder"],
-                rng=np.array(room.dealer.rng.tolist(), np.uint64),
+                stacks=tables["stacks"],
+                players=tables["players"],
+                sizes=tables["seated"],
+                blinders=tables["blinder"],
+                rng=np.array(dealer.rng.tolist(), np.uint64),
             )
 
         return after

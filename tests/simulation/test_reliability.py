@@ -93,7 +93,7 @@ def test_an_interrupted_run_resumes_to_the_same_result(bits, tmp_path, monkeypat
 def test_the_command_resumes_after_a_kill_and_after_ctrl_c(cli, tmp_path, monkeypatch):
     monkeypatch.undo()  # the other process has batches of the usual size
     path = tmp_path / "run.npz"
-    arguments = ["simulate", "--players", "2000", "--runs", "100", "--workers", "1"]
+    arguments = ["simulate", "--players", "2000", "--runs", "200", "--workers", "1"]
     expected = cli.json(*arguments)
     command = [sys.executable, "-m", "pokerphysics", *arguments, "--checkpoint", path]
 
@@ -115,7 +115,7 @@ def test_the_command_resumes_after_a_kill_and_after_ctrl_c(cli, tmp_path, monkey
             process.send_signal(stop)
             assert b"Traceback" not in process.communicate(timeout=60)[1]
         assert process.returncode == status
-        assert before < saved_runs() < 100
+        assert before < saved_runs() < 200
     assert cli.json(*arguments, "--checkpoint", path) == expected
 
 

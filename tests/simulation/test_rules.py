@@ -118,9 +118,9 @@ def test_decimal_chips_leave_no_dust(method):
     ],
 )
 def test_side_pots(bets, cards, winnings):
-    stacks = np.array(bets, float)
-    reference.showdown(stacks, np.array(bets, float), np.array(cards))
-    assert stacks.tolist() == winnings
+    stacks, bets, cards = np.pad([bets, bets, cards], ((0, 0), (0, 7)))
+    reference.showdown(stacks, bets, cards)
+    assert stacks.tolist() == winnings + [0] * 7
 
 
 def test_the_generator_is_numpys_sfc64_and_a_quiet_deal_takes_one_word(replay):

@@ -16,15 +16,13 @@ from pokerphysics.simulation._cards.vectors import LANES
 _COLUMNS = 2**12
 _LOW_BITS = np.uint64(_COLUMNS - 1)
 
-
-Outcome: TypeAlias = Any
 _OUTCOME = record(kind=np.int16, bettors=np.int16, top=np.int16, caller=np.int16)  # as in Outcomes
 Law: TypeAlias = Any
 """The law of a deal at a table of one size."""
 _LAW = record(
     # A column's chance of keeping its own outcome in the high bits, and its alias in the low.
     aliases=(np.uint64, _COLUMNS),
-    # An outcome's gains by turn, repeated so that a slice starts at any seat.
+    # An outcome's gains by turn, from −10 to 9 round the table, so that a slice starts at any seat.
     gains=(np.int8, (_COLUMNS, 2 * LANES)),
     outcomes=(_OUTCOME, _COLUMNS),
     next_seat=(np.int8, LANES),  # quicker to look up than to work out
@@ -39,7 +37,7 @@ def tabulate(odds: Odds) -> NDArray[Law]:
         law, outcomes = laws[size], list_outcomes(odds, size)
         count = outcomes.probability.size
         law.aliases = alias_table(outcomes.probability)
-        law.gains[:count] = gains(outcomes, size)[:, np.arange(2 * LANES) % size]
+        law.gains[:count] = gains(outcomes, size)[:, np.arange(-LANES, LANES) % size]
         law.outcomes[:count] = np.rec.fromarrays(outcomes[1:], _OUTCOME)
         law.next_seat = (np.arange(LANES) + 1) % size
     return laws

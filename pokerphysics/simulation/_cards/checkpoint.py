@@ -1,7 +1,7 @@
 """Saving the totals of a simulation, so that it can resume to the same result.
 
 A checkpoint is a NumPy ``.npz`` archive without pickles. Raise `FORMAT_VERSION` whenever its
-layout changes, or a seed would give other tournaments or other batches.
+layout changes, or a seed would give other tournaments.
 """
 
 import hashlib

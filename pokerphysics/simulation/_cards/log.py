@@ -1,17 +1,18 @@
 """What is measured while a batch of tournaments is played, the same for both engines."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pokerphysics._support.jit import inline
 from pokerphysics._support.types import Array
-from pokerphysics.simulation._cards.memory import unshared
-from pokerphysics.simulation._cards.room import Room, Table, seat_at
+from pokerphysics.simulation._cards import vectors as v
+from pokerphysics.simulation._cards.memory import record, unshared
+from pokerphysics.simulation._cards.random import RNG, Rng
+from pokerphysics.simulation._cards.room import Dealer, Tables
 from pokerphysics.simulation._cards.rules import MAX_DEALS
-from pokerphysics.simulation._cards.vectors import LANES, all_between
 
 BINS_PER_MEAN = 20
 BINS = 10 * BINS_PER_MEAN
@@ -30,124 +31,119 @@ def _round_times() -> NDArray[np.int64]:
 
 TIMES = _round_times()
 
+Run: TypeAlias = Any
+_RUN = record(
+    stream=RNG,
+    summary=(np.float64, FIRST_SNAPSHOT),
+    tallies=(np.float64, SQUARES),  # at full tables
+    gains=(np.float64, (v.LANES, v.LANES)),  # in the watched deals, by the blinder's seat and seat
+    squares=(np.float64, v.LANES),  # of those gains, by seat
+    curves=(np.float64, (2, TIMES.size)),  # the players left and the leader's stack
+    points=np.uint64,  # of the curves, so far
+    leader=np.int64,
+    leaders_table=np.uint64,  # where the leader was last seen
+    leaders_seat=np.uint64,
+)
+Shot: TypeAlias = Any
+_SHOT = record(
+    target=np.int64,  # it is taken when at most so many players are left
+    start=np.int64,  # where its stacks go in a row of `Log.stacks`
+    summary=(np.float64, 2),
+    leader=np.float64,
+    counts=(
+        np.float64,
+        BINS + 1,
+    ),  # by bin, which includes its upper edge; then beyond
+)
+
 
 class Log(NamedTuple):
     """Measurements, each indexed by the run first. Stacks are in units of the mean stack."""
 
-    runs: Array
-    """The duration, the leader's statistics, and the leader's stack at each snapshot."""
-    curves: Array
-    """The players left and the leader's stack at each of TIMES."""
-    snapshots: Array
-    """The time and the mean square stack at each snapshot."""
-    histograms: Array
-    """At each snapshot, the share of the players in each bin of stacks, then beyond the last."""
-    tallies: Array
-    """At full tables: all-ins and player-deals; watched deals, squared gains, gains by turn."""
+    runs: NDArray[Run]
+    shots: NDArray[Shot]
     stacks: Array
     """The stacks of each snapshot in turn, padded with zeros. Only the first runs have a row."""
+    last_led: NDArray[np.int32]
+    """By player: the last run in which that player led, counted from 1."""
 
 
-def empty_log(runs: int, sampled_runs: int, targets: NDArray[np.int64]) -> Log:
-    """A log for snapshots taken when at most `targets` players are left."""
-    return Log(
-        runs=unshared(runs, FIRST_SNAPSHOT + targets.size),
-        curves=np.ones((runs, 2, TIMES.size)),  # a finished tournament has one player, who leads
-        snapshots=np.zeros((runs, targets.size, 2)),
-        histograms=np.zeros((runs, targets.size, BINS + 1)),
-        tallies=unshared(runs, FIRST_GAIN + LANES),
-        stacks=np.zeros((sampled_runs, targets.sum())),
-    )
+def empty_log(
+    streams: NDArray[Rng], sampled_runs: int, players: int, targets: NDArray[np.int64]
+) -> Log:
+    """A log for one run of each stream, with snapshots when at most `targets` players are left."""
+    runs, shots = unshared(streams.size, dtype=_RUN), np.zeros((streams.size, targets.size), _SHOT)
+    runs["stream"], runs["leader"] = streams, -1
+    runs["curves"] = 1  # a finished tournament has one player, who leads
+    shots["target"], shots["start"] = targets, targets.cumsum() - targets
+    return Log(runs, shots, np.zeros((sampled_runs, targets.sum())), np.zeros(players, np.int32))
+
+
+def tallies(log: Log, full: int) -> Array:
+    """For each run: all-ins and player-deals; watched deals, squared gains, and gains by turn."""
+    seats = np.arange(full)
+    result = np.zeros((log.runs.size, FIRST_GAIN + v.LANES))
+    result[:, :SQUARES] = log.runs["tallies"]
+    result[:, SQUARES] = log.runs["squares"][:, :full].sum(axis=1)
+    by_turn = log.runs["gains"][:, seats[:, None], (seats[:, None] + seats) % full]
+    result[:, FIRST_GAIN : FIRST_GAIN + full] = by_turn.sum(axis=1)
+    return result
 
 
 @inline
-def find_leader(room: Room, eventful: int, leader: int, large: float) -> tuple[int, float]:
-    """The chip leader and the leader's stack, given that other tables hold no `large` stack.
+def follow_course(run: Run, time: int, left: int, ratio: float) -> None:
+    """Follow the peak of the leader's stack, `ratio`, and record the curves at each of TIMES."""
+    run.summary[PEAK_RATIO] = max(run.summary[PEAK_RATIO], ratio)
+    if time == TIMES[run.points]:
+        run.curves[PLAYERS_LEFT, run.points], run.curves[LEADER_RATIO, run.points] = left, ratio
+        run.points += np.uint64(1)
+
+
+@inline
+def follow_leader(
+    tables: Tables, dealer: Dealer, run: Run, most: float, last_led: NDArray[np.int32], mark: int
+) -> None:
+    """Count a change of the leader, whose stack is `most`. This run has that `mark` in `last_led`.
 
     The leader keeps the lead in a tie; among others the lowest number takes it.
     """
-    best, most = -1, large
-    for event in range(eventful):
-        best, most = _best_at(room, room.eventful[event], leader, best, most)
-    if best < 0:  # the leader lost an all-in
-        most = 0.0
-        for index in range(room.dealer.at_least[1]):
-            best, most = _best_at(room, index, leader, best, most)
-    return best, most
+    leader, table = run.leader, tables[run.leaders_table]
+    if table.stacks[run.leaders_seat] == most and table.players[run.leaders_seat] == leader:
+        return
+    best = -1
+    for index in range(dealer.at_least[1]):
+        seats = v.seats_at_least(v.load(tables[index].stacks), most)
+        while seats:
+            seat = v.last_of(seats)
+            seats -= 1 << seat
+            player = tables[index].players[seat]
+            if best < 0 or player == leader or (best != leader and player < best):
+                best, run.leaders_table, run.leaders_seat = player, index, seat
+    run.summary[LEAD_CHANGES] += best != leader and leader >= 0
+    run.summary[LEADERS] += last_led[best] != mark
+    run.leader, last_led[best] = best, mark
 
 
 @inline
-def _best_at(room: Room, index: int, leader: int, best: int, most: float) -> tuple[int, float]:
-    table = room.tables[index]
-    if all_between(table.stacks, -1.0, most):
-        return best, most
-    for seat in range(LANES):
-        stack = table.stacks[seat]
-        if stack >= most:
-            player = room.players[table.number, seat]
-            if stack > most or best < 0 or player == leader or (best != leader and player < best):
-                best, most = player, stack
-    return best, most
-
-
-@inline
-def start_watching(table: Table, full: int, blind: float, before: Array) -> bool:
-    """Note the stacks at a table. False if it is not full or has a short stack."""
-    for seat in range(LANES):
-        before[seat] = table.stacks[seat]
-    return bool(table.seated == full and all_between(table.stacks, blind, np.inf))
-
-
-@inline
-def tally_gains(table: Table, blind: float, before: Array, tallies: Array) -> None:
-    """Add up the chips that moved at the watched table, in blinds, for σ²."""
-    squares, per_chip = 0.0, 1 / blind
-    for turn in range(table.seated):
-        seat = seat_at(table, turn - 1 if turn else table.seated - 1)  # the blind has moved on
-        gain = (table.stacks[seat] - before[seat]) * per_chip
-        tallies[FIRST_GAIN + turn] += gain
-        squares += gain * gain
-    tallies[SQUARES] += squares
-    tallies[WATCHED] += 1
-
-
-@inline
-def tally_all_ins(room: Room, eventful: int, full: int, tallies: Array) -> None:
-    """Count the players at full tables, and those of them in a called all-in."""
-    tallies[PLAYER_DEALS] += full * room.dealer.at_least[full]
-    for event in range(eventful):
-        table = room.tables[room.eventful[event]]
-        tallies[ALL_INS] += table.all_ins * (table.seated == full)
-
-
-@inline
-def record_leader(log: Log, run: int, time: int, point: int, left: int, ratio: float) -> int:
-    """Follow the leader's peak and the curves, and return the next point of the curves."""
-    log.runs[run, PEAK_RATIO] = max(log.runs[run, PEAK_RATIO], ratio)
-    if time < TIMES[point]:
-        return point
-    log.curves[run, PLAYERS_LEFT, point], log.curves[run, LEADER_RATIO, point] = left, ratio
-    return point + 1
+def tally_gains(run: Run, blinder: int, gains: v.Row) -> None:
+    """Add up the gains of a deal at the watched table, in blinds, for σ²."""
+    v.store(run.gains[blinder], v.load(run.gains[blinder]) + gains)
+    v.store(run.squares, v.load(run.squares) + gains * gains)
+    run.tallies[WATCHED] += 1
 
 
 @inline
 def take_snapshot(
-    room: Room, log: Log, run: int, targets: NDArray[np.int64], index: int, time: int, mean: float
+    tables: Tables, dealer: Dealer, shot: Shot, time: int, mean: float, stacks: Array, row: int
 ) -> None:
-    """Record the distribution of stacks. A bin includes its upper edge."""
-    histogram, start = log.histograms[run, index], 0
-    for earlier in range(index):
-        start += targets[earlier]
-    left, squares, most = 0, 0.0, 0.0
-    for place in range(room.dealer.at_least[1]):
-        table = room.tables[place]
+    """Record the distribution of stacks, and keep them in that `row` of `stacks` if it has one."""
+    left, squares = 0, 0.0
+    for index in range(dealer.at_least[1]):
+        table = tables[index]
         for seat in range(table.seated):
             x = table.stacks[seat] / mean
-            histogram[math.ceil(min(x * BINS_PER_MEAN, BINS + 1.0)) - 1] += 1
-            if run < len(log.stacks):
-                log.stacks[run, start + left] = x
-            left, squares, most = left + 1, squares + x * x, max(most, x)
-    for column in range(BINS + 1):
-        histogram[column] /= left
-    log.snapshots[run, index, TIME], log.snapshots[run, index, SECOND_MOMENT] = time, squares / left
-    log.runs[run, FIRST_SNAPSHOT + index] = most
+            shot.counts[math.ceil(min(x * BINS_PER_MEAN, BINS + 1.0)) - 1] += 1
+            if row < len(stacks):
+                stacks[row, shot.start + left] = x
+            left, squares, shot.leader = left + 1, squares + x * x, max(shot.leader, x)
+    shot.summary[TIME], shot.summary[SECOND_MOMENT] = time, squares / left

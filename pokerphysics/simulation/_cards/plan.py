@@ -10,18 +10,16 @@ from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards.alias import tabulate
 from pokerphysics.simulation._cards.log import empty_log
-from pokerphysics.simulation._cards.memory import unshared
 from pokerphysics.simulation._cards.outcomes import Odds
-from pokerphysics.simulation._cards.play import STOP, Observer, play_batch
+from pokerphysics.simulation._cards.play import STOP, play_batch
 from pokerphysics.simulation._cards.random import streams
 from pokerphysics.simulation._cards.room import empty_room
 from pokerphysics.simulation._cards.rules import Rules
 from pokerphysics.simulation._cards.totals import Batch, summarise
-from pokerphysics.simulation._cards.vectors import LANES
 
 _KEPT_STACKS = 4_000_000
-_PLAYER_DEALS_PER_SECOND = {"fast": 1e9, "reference": 3e7}  # nominal, never measured at run time
-_SHORTEST_BATCH, _LONGEST_BATCH = 0.02, 0.2  # seconds
+_PLAYER_DEALS_PER_SECOND = {"fast": 2e9, "reference": 5e7}  # nominal, never measured at run time
+_SHORTEST_BATCH, _LONGEST_BATCH = 0.04, 0.2  # seconds
 _MOST_RUNS_PER_BATCH = 256
 _BATCHES_TO_SHARE = 64
 
@@ -66,15 +64,12 @@ class Plan:
         blinds, evaluation = _writable(self.rules.blinds), _writable(self.rules.evaluation)
         rules = self.rules._replace(blinds=blinds, evaluation=evaluation)
         sampled = len(range(runs.start, min(runs.stop, self.sampled_runs)))
-        log = empty_log(len(runs), sampled, self.targets)
-        has_led = np.zeros(rules.players, np.int64)
-        observer = Observer(self.targets, has_led, unshared(LANES), _writable(pulse))
+        log = empty_log(streams(self.seed, runs), sampled, rules.players, self.targets)
         laws, by_cards = tabulate(self.odds), self.method == "reference" or None
-        room = empty_room(rules)
         with np.errstate(over="ignore"):  # under NUMBA_DISABLE_JIT=1, as random words wrap round
-            ended = play_batch(room, rules, laws, by_cards, observer, log, streams(self.seed, runs))
+            ended = play_batch(*empty_room(rules), rules, laws, by_cards, log, _writable(pulse))
         if ended:
-            return summarise(log)
+            return summarise(log, rules.full)
         if pulse[STOP]:
             return None
         raise InputError(

@@ -1,19 +1,24 @@
 """The loop over deals and over the tournaments of a batch. It all runs without the GIL."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
 from pokerphysics._support.jit import outer
 from pokerphysics._support.types import Array
 from pokerphysics.simulation._cards import log as logbook
+from pokerphysics.simulation._cards import vectors as v
 from pokerphysics.simulation._cards.alias import Law
-from pokerphysics.simulation._cards.fast import deal_by_outcomes
-from pokerphysics.simulation._cards.log import Log
-from pokerphysics.simulation._cards.random import Rng
-from pokerphysics.simulation._cards.reference import deal_by_cards
-from pokerphysics.simulation._cards.room import Room, balance, eliminate, seat_field
+from pokerphysics.simulation._cards.fast import bet_by_outcome, pay_quiet_tables
+from pokerphysics.simulation._cards.reference import bet_by_cards, showdown
+from pokerphysics.simulation._cards.room import (
+    Dealer,
+    Listed,
+    Tables,
+    balance,
+    eliminate,
+    seat_field,
+)
 from pokerphysics.simulation._cards.rules import Rules
 
 STOP, DONE = range(2)
@@ -23,64 +28,70 @@ _Flag: TypeAlias = Literal[True] | None
 """Given None, rather than False, Numba does not compile the branch that is not taken."""
 
 
-class Observer(NamedTuple):
-    """When to measure, and the space to do it in."""
-
-    targets: NDArray[np.int64]
-    """The players left at each snapshot, in falling order."""
-    has_led: NDArray[np.int64]
-    """The last run in which each player led, counted from 1."""
-    before: Array
-    pulse: Array
-
-
 @outer
 def play_batch(
-    room: Room,
+    tables: Tables,
+    dealer: Dealer,
+    listed: Listed,
     rules: Rules,
     laws: NDArray[Law],
     by_cards: _Flag,
-    observer: Observer,
-    log: Log,
-    streams: NDArray[Rng],
+    log: logbook.Log,
+    pulse: Array,
 ) -> bool:
-    """Play one tournament for each stream. False if one was stopped or ran out of deals."""
-    watched = room.tables[0]
-    for run in range(streams.size):
-        seat_field(room, rules, streams[run])
-        record, tallies = log.runs[run], log.tallies[run]
-        left, leader, most = rules.players, -1, rules.stack
-        time = point = snapshot = 0
+    """Play one tournament for each run of the log. False if one was stopped or ran out of deals."""
+    blinds, full, shots = rules.blinds, rules.full, log.shots
+    watched = tables[0]  # σ² is measured at this table
+    for number in range(log.runs.size):
+        run, left, most = log.runs[number], rules.players, rules.stack
+        seat_field(tables, dealer, run.stream, left, most)
+        time = taken = 0
         while True:
             mean = rules.players * rules.stack / left
-            point = logbook.record_leader(log, run, time, point, left, most / mean)
-            while snapshot < observer.targets.size and left <= observer.targets[snapshot]:
-                logbook.take_snapshot(room, log, run, observer.targets, snapshot, time, mean)
-                snapshot += 1
+            logbook.follow_course(run, time, left, most / mean)
+            while taken < shots.shape[1] and left <= shots[number, taken].target:
+                shot, taken = shots[number, taken], taken + 1
+                logbook.take_snapshot(tables, dealer, shot, time, mean, log.stacks, number)
             if left == 1:
                 break
-            if time == rules.max_deals or observer.pulse[STOP]:
+            if time == rules.max_deals or pulse[STOP]:
                 return False
-            blind = rules.blinds[time if time < rules.blinds.size else -1]
-            large = most - blind  # outside an all-in, the leader loses at most one blind
-            watching = logbook.start_watching(watched, rules.full, blind, observer.before)
+
+            blind = blinds[time if time < blinds.size else -1]
+            before, blinder = v.load(watched.stacks), watched.blinder
+            run.tallies[logbook.PLAYER_DEALS] += full * dealer.at_least[full]
+            watching = watched.seated == full and not v.seats_at_most(before, blind)
+
+            count, highest, losers = dealer.at_least[1], v.repeated(0.0), 0
             if by_cards is None:
-                eventful = deal_by_outcomes(room, rules, laws, blind, large)
-            else:
-                eventful = deal_by_cards(room, rules, blind)
-            if watching and watched.all_ins == 0:
-                logbook.tally_gains(watched, blind, observer.before, tallies)
-            logbook.tally_all_ins(room, eventful, rules.full, tallies)
-            best, most = logbook.find_leader(room, eventful, leader, large)
-            eliminated = eliminate(room, eventful)
-            if eliminated > 0:
-                left -= eliminated
-                balance(room, left, rules.seats)
-            if best != leader and most > rules.stack:  # nobody leads while all stacks are equal
-                record[logbook.LEAD_CHANGES] += leader >= 0
-                record[logbook.LEADERS] += observer.has_led[best] != run + 1
-                leader, observer.has_led[best] = best, run + 1
+                count, highest = pay_quiet_tables(tables, dealer, laws, blind, listed)
+            for event in range(count):
+                index = listed[event].table if by_cards is None else event
+                table = tables[index]
+                all_ins = (
+                    bet_by_outcome(table, dealer, laws, listed[event].outcome, blind)
+                    if by_cards is None
+                    else bet_by_cards(table, dealer, blind)
+                )
+                showdown(table.stacks, dealer.bets, dealer.cards)
+                table.blinder = (table.blinder + 1) * (table.blinder + 1 < table.seated)
+                if all_ins > 1 and table.seated == full:
+                    run.tallies[logbook.ALL_INS] += all_ins
+                    watching &= index > 0
+                stacks = v.load(table.stacks)
+                highest = v.greater(highest, stacks)
+                listed[losers].table = index  # it stays in the list if it has a loser
+                losers += v.seats_at_most(stacks, 0.0) > 0
+
+            if watching:
+                logbook.tally_gains(run, blinder, (v.load(watched.stacks) - before) / blind)
+            if losers:
+                left -= eliminate(tables, dealer, listed, losers)
+                balance(tables, dealer, left, rules.seats)
+                pulse[DONE] = number + 1 - left / rules.players
+            most = v.largest(highest)
+            if most > rules.stack:  # nobody leads while all stacks are equal
+                logbook.follow_leader(tables, dealer, run, most, log.last_led, number + 1)
             time += 1
-            observer.pulse[DONE] = run + 1 - left / rules.players
-        record[logbook.DURATION] = time
+        run.summary[logbook.DURATION] = time
     return True

@@ -34,7 +34,7 @@ def uniform(rng: Rng) -> float:
 
 
 @inline
-def below(rng: Rng, count: int) -> int:
+def below(rng: Rng, count: int | np.int64) -> int:
     """One of 0, 1, …, count − 1."""
     return math.trunc(uniform(rng) * count)
 

@@ -1,22 +1,14 @@
 """Summaries that grow run by run, in bounded memory."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from pokerphysics._support.types import Array
-from pokerphysics.simulation._cards.log import Log
+from pokerphysics.simulation._cards.log import Log, tallies
 
-QUANTITIES: dict[str, Callable[[Log], Array]] = {
-    "curves": lambda log: log.curves,
-    "snapshots": lambda log: log.snapshots,
-    "shares": lambda log: log.histograms,
-    "cumulative": lambda log: log.histograms.cumsum(axis=-1),
-    "tallies": lambda log: log.tallies,
-    "products": lambda log: log.tallies[:, :, None] * log.tallies[:, None, :],
-}
+QUANTITIES = "curves", "snapshots", "shares", "cumulative", "tallies", "products"
 """Those of which only the moments over the runs are kept."""
 
 
@@ -35,9 +27,20 @@ class Batch(NamedTuple):
     moments: dict[str, Moments]
 
 
-def summarise(log: Log) -> Batch:
-    """Reduce a log to what is kept."""
-    return Batch(log.runs, log.stacks, {name: moments(of(log)) for name, of in QUANTITIES.items()})
+def summarise(log: Log, full: int) -> Batch:
+    """Reduce a log to what is kept. A full table has `full` players."""
+    counts, sums = log.shots["counts"], tallies(log, full)
+    shares = counts / counts.sum(axis=-1, keepdims=True)
+    values = {
+        "curves": log.runs["curves"],
+        "snapshots": log.shots["summary"],
+        "shares": shares,
+        "cumulative": shares.cumsum(axis=-1),
+        "tallies": sums,
+        "products": sums[:, :, None] * sums[:, None, :],
+    }
+    runs = np.hstack([log.runs["summary"], log.shots["leader"]])
+    return Batch(runs, log.stacks, {name: moments(values[name]) for name in QUANTITIES})
 
 
 def moments(values: Array) -> Moments:

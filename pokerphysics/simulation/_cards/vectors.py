@@ -1,115 +1,241 @@
-"""Two operations on all the seats of a table at once, and a hint, for the hot loop.
+"""A `Row` holds a number for each seat of a table, in the processor's vector registers.
 
-Numba does not vectorise loops as short as a table. These are written on LLVM's portable vectors,
-which become a few SIMD instructions on any processor.
+Numba does not vectorise loops as short as a table. So these operations are compiled to LLVM's
+portable vectors, which become a few SIMD instructions on any processor. Rows also take ``+ - * /``.
+The functions' own bodies say what they do, and serve under NUMBA_DISABLE_JIT=1.
 """
 
+import operator
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from llvmlite import ir
-from numba import config, extending, types
+from numba import extending, types
 from numpy.typing import NDArray
 
 from pokerphysics._support.types import Array
 
 LANES = 10
-_PARTS = ((0, 4), (4, 4), (8, 2))  # the first seat and the width of each vector
-_INDEX = ir.IntType(32)
+Row: TypeAlias = Array
+Seats: TypeAlias = int
+"""A set of seats, as the bits of an integer."""
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_PARTS = range(8), range(8, LANES)  # the seats in each of a row's two vectors
+_INDEX, _WORD, _DOUBLE = ir.IntType(32), ir.IntType(64), ir.DoubleType()
+_VECTORS = ir.LiteralStructType([ir.VectorType(_DOUBLE, len(part)) for part in _PARTS])
 
 
-def _intrinsic(plain: Callable[..., Any]) -> Callable[[Any], Callable[..., Any]]:
-    """An LLVM version of `plain`, which itself serves under NUMBA_DISABLE_JIT=1.
-
-    Callers leave out the first argument, which is Numba's typing context.
-    """
-    return (lambda _: plain) if config.DISABLE_JIT else extending.intrinsic  # type: ignore[attr-defined]
+class _Row(types.Type):
+    """Numba's type for a row."""
 
 
-def _all_between(stacks: Array, low: float, high: float) -> bool:
-    return not np.any((stacks <= low) | (stacks >= high))
+_ROW = _Row("Row")
+extending.register_model(_Row)(partial(extending.models.PrimitiveModel, be_type=_VECTORS))
 
 
-def _add_gains(stacks: Array, gains: NDArray[np.int8], start: int, blind: float) -> None:
-    stacks += gains[start : start + LANES] * blind
+def _compiled(result: Any, *kinds: Any, by: Callable[..., Any]) -> Callable[[_Function], _Function]:
+    """Compile calls with arguments of these `kinds` to what ``by(builder, *arguments)`` builds.
 
-
-@_intrinsic(_all_between)
-def all_between(_: Any, stacks: Any, low: Any, high: Any) -> Any:
-    """Whether every stack at a table is between `low` and `high`. Empty seats come last."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        stacks, low, high = arguments
-        first = _first_item(context, builder, signature.args[0], stacks)
-        head, middle, tail = (builder.load(_vector(builder, first, *p), align=8) for p in _PARTS)
-        least = most = head
-        for part in middle, _lanes(builder, tail, 0, 1, 0, 1):
-            least = builder.select(builder.fcmp_ordered("<", part, least), part, least)
-            most = builder.select(builder.fcmp_ordered(">", part, most), part, most)
-        outside = builder.or_(
-            builder.fcmp_ordered("<=", least, _repeated(builder, low, 4)),
-            builder.fcmp_ordered(">=", most, _repeated(builder, high, 4)),
-        )
-        bits = builder.bitcast(outside, ir.IntType(4))
-        return builder.icmp_unsigned("==", bits, bits.type(0))
-
-    return types.boolean(stacks, types.float64, types.float64), generate
-
-
-@_intrinsic(_add_gains)
-def add_gains(_: Any, stacks: Any, gains: Any, start: Any, blind: Any) -> Any:
-    """Add to each stack its gain in blinds, read from `start` on.
-
-    It reads two bytes past the last gain, since four bytes load faster than two.
+    It gets an array as the address of its first item, and a row or a float as two vectors.
     """
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        stacks, gains, start, blind = arguments
-        first_stack = _first_item(context, builder, signature.args[0], stacks)
-        first_gain = builder.gep(_first_item(context, builder, signature.args[1], gains), [start])
-        multiples = [builder.load(_vector(builder, first_gain, i, 4), align=1) for i, _ in _PARTS]
-        for (offset, width), multiple in zip(_PARTS, multiples, strict=True):
-            target = _vector(builder, first_stack, offset, width)
-            old = builder.load(target, align=8)
-            doubles = builder.sitofp(multiple, ir.VectorType(blind.type, 4))
-            factors = _lanes(builder, doubles, *range(width)), _repeated(builder, blind, width)
-            change = builder.fmul(*factors, flags=["contract"])  # exact, so fusing changes nothing
-            builder.store(builder.fadd(old, change, flags=["contract"]), target, align=8)
-        return context.get_dummy_value()
+    def typed(*given: Any) -> Any:
+        return result if all(map(isinstance, given, kinds)) else None
 
-    return types.none(stacks, gains, types.int64, types.float64), generate
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = by(builder, *map(partial(_unpack, context, builder), signature.args, arguments))
+        if result is not _ROW:
+            return value
+        head, tail = value
+        return builder.insert_value(builder.insert_value(_VECTORS(None), head, 0), tail, 1)
 
+    def register(function: _Function) -> _Function:
+        typers = lambda a: typed(a), lambda a, b: typed(a, b), lambda a, b, c: typed(a, b, c)
+        extending.type_callable(function)(lambda _: typers[len(kinds) - 1])
+        extending.lower_builtin(function, *kinds)(lower)
+        return function
 
-@_intrinsic(bool)
-def likely(_: Any, condition: Any) -> Any:
-    """The condition, with a hint to keep the registers for the branch where it holds."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        bit = ir.IntType(1)
-        compare = ir.FunctionType(bit, [bit, bit])
-        expect = builder.module.declare_intrinsic("llvm.expect", [bit], compare)
-        return builder.call(expect, [*arguments, bit(1)])
-
-    return types.boolean(types.boolean), generate
+    return register
 
 
-def _first_item(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
-    return context.make_array(array_type)(context, builder, array).data
+def _unpack(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if kind == _ROW:
+        return [builder.extract_value(value, index) for index in (0, 1)]
+    if isinstance(kind, types.Array):
+        return context.make_array(kind)(context, builder, value).data
+    if isinstance(kind, types.Float):
+        single = builder.insert_element(_VECTORS.elements[1](None), value, _INDEX(0))
+        return [_lanes(builder, [0] * len(part), single) for part in _PARTS]
+    return context.cast(builder, value, kind, types.int64)
 
 
-def _vector(builder: Any, first: Any, offset: int, width: int) -> Any:
-    """A pointer to `width` consecutive items."""
-    vector_type = ir.VectorType(first.type.pointee, width)
-    return builder.bitcast(builder.gep(first, [_INDEX(offset)]), vector_type.as_pointer())
+def _lanes(builder: Any, lanes: Any, vector: Any, more: Any = None) -> Any:
+    """A vector of these lanes of another, which `more` may continue."""
+    mask = ir.VectorType(_INDEX, len(lanes))(list(lanes))
+    return builder.shuffle_vector(vector, more or vector, mask)
 
 
-def _lanes(builder: Any, vector: Any, *lanes: int) -> Any:
-    """A vector of these lanes of another."""
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(lanes))
+def _address(builder: Any, first: Any, offset: Any, count: int) -> Any:
+    vector = ir.VectorType(first.type.pointee, count)
+    return builder.bitcast(builder.gep(first, [offset]), vector.as_pointer())
 
 
-def _repeated(builder: Any, value: Any, width: int) -> Any:
-    """A vector with `value` in every lane."""
-    single = builder.insert_element(ir.VectorType(value.type, 1)(ir.Undefined), value, _INDEX(0))
-    return _lanes(builder, single, *[0] * width)
+def _load(builder: Any, first: Any, start: Any = None) -> Any:
+    item = first.type.pointee
+    for part in _PARTS:
+        count = max(len(part), 4 if item == ir.IntType(8) else 0)  # 4 bytes load faster than 2
+        address = _address(builder, first, builder.add(start or _WORD(0), _WORD(part.start)), count)
+        vector = builder.load(address, align=1)
+        if item != _DOUBLE:
+            vector = builder.sitofp(vector, ir.VectorType(_DOUBLE, count))
+        yield _lanes(builder, range(len(part)), vector)
+
+
+def _store(builder: Any, first: Any, row: Any) -> None:
+    for part, vector in zip(_PARTS, row, strict=True):
+        address = _address(builder, first, _WORD(part.start), len(part))
+        exact = first.type.pointee == _DOUBLE
+        builder.store(vector if exact else builder.fptosi(vector, address.type.pointee), address, 1)
+
+
+def _arithmetic(name: str, builder: Any, row: Any, other: Any) -> Any:
+    # We multiply only whole numbers, so fusing that with an addition changes no result.
+    return map(partial(getattr(builder, name), flags=["contract"]), row, other)
+
+
+def _prefer(sign: str, builder: Any, row: Any, other: Any) -> Any:
+    return map(lambda a, b: builder.select(builder.fcmp_ordered(sign, b, a), b, a), row, other)
+
+
+def _compare(sign: str, builder: Any, row: Any, other: Any) -> Any:
+    flags = map(partial(builder.fcmp_ordered, sign), row, other)
+    head, tail = (builder.zext(builder.bitcast(f, ir.IntType(f.type.count)), _WORD) for f in flags)
+    return builder.or_(head, builder.shl(tail, _WORD(_PARTS[1].start)))
+
+
+def _choose(builder: Any, seats: Any, row: Any, other: Any = (None, None)) -> Any:
+    for part, ours, theirs in zip(_PARTS, row, other, strict=True):
+        bits = builder.trunc(builder.lshr(seats, _WORD(part.start)), ir.IntType(len(part)))
+        flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), len(part)))
+        yield builder.select(flags, ours, theirs or ours.type(None))
+
+
+def _shift(step: int, builder: Any, row: Any, seat: Any, new: Any) -> Any:
+    """Move the values from `seat` on by a `step` of ±1, and fill the gap with `new`."""
+    tail = _lanes(builder, [0, 1] + [2] * 6, row[1], new[1])
+    moved = [_lanes(builder, [max(i - step, 0) for i in part], row[0], tail) for part in _PARTS]
+    if step > 0:
+        moved = list(_choose(builder, builder.shl(_WORD(1), seat), new, moved))
+    return _choose(builder, builder.shl(_WORD(-1), seat), moved, row)
+
+
+def _fold(combine: Any, builder: Any, row: Any) -> Any:
+    pairs = [_lanes(builder, [i, i + 1], v) for v in row for i in range(0, v.type.count, 2)]
+    while len(pairs) > 1:
+        pairs = [*pairs[2:], *combine(builder, pairs[:1], pairs[1:2])]
+    (both,) = combine(builder, pairs, [_lanes(builder, [1, 0], pairs[0])])
+    return builder.extract_element(both, _INDEX(0))
+
+
+def _expect_zero(builder: Any, value: Any) -> Any:
+    signature = ir.FunctionType(_WORD, [_WORD, _WORD])
+    expect = builder.module.declare_intrinsic("llvm.expect", [_WORD], signature)
+    return builder.call(expect, [value, _WORD(0)])
+
+
+def _highest_bit(builder: Any, seats: Any) -> Any:
+    return builder.sub(_WORD(63), builder.ctlz(seats, ir.IntType(1)(1)))
+
+
+for _name in ("add", "sub", "mul", "truediv"):
+    _by = partial(_arithmetic, "f" + _name[-3:])
+    _compiled(_ROW, _Row, _Row, by=_by)(getattr(operator, _name))
+    _compiled(_ROW, _Row, types.Float, by=_by)(getattr(operator, _name))
+
+
+@_compiled(_ROW, types.Array, types.Integer, by=_load)
+@_compiled(_ROW, types.Array, by=_load)
+def load(values: NDArray[Any], start: int | np.uint32 = 0) -> Row:
+    """The row of floats or integers from `start` on. Of bytes, it reads two more."""
+    return values[start : start + LANES].astype(float)
+
+
+@_compiled(types.none, types.Array, _Row, by=_store)
+def store(values: NDArray[Any], row: Row) -> None:
+    """Write a row to an array."""
+    values[:] = row
+
+
+@_compiled(_ROW, types.Float, by=lambda _, row: row)
+def repeated(value: float) -> Row:
+    """The same value at every seat."""
+    return np.full(LANES, value)
+
+
+@_compiled(_ROW, _Row, types.Float, by=partial(_prefer, "<"))
+def capped(row: Row, limit: float) -> Row:
+    """The row with no value above `limit`."""
+    return np.minimum(row, limit)
+
+
+@_compiled(_ROW, _Row, _Row, by=partial(_prefer, ">"))
+def greater(row: Row, other: Row) -> Row:
+    """The larger value at each seat. A NaN in `other` is passed over."""
+    return np.where(other > row, other, row)
+
+
+@_compiled(_ROW, types.Integer, _Row, by=_choose)
+def only(seats: Seats, row: Row) -> Row:
+    """The row at these seats, and zero at the others."""
+    return np.where(int(seats) >> np.arange(LANES) & 1, row, 0.0)
+
+
+@_compiled(_ROW, _Row, types.Integer, types.Float, by=partial(_shift, 1))
+def inserted(row: Row, seat: int, value: float) -> Row:
+    """The row with `value` put in before `seat`, and without its last."""
+    return np.insert(row, seat, value)[:LANES]
+
+
+@_compiled(_ROW, _Row, types.Integer, types.Float, by=partial(_shift, -1))
+def removed(row: Row, seat: int, last: float) -> Row:
+    """The row without `seat`, and with a new `last`."""
+    return np.append(np.delete(row, seat), last)
+
+
+@_compiled(types.int64, _Row, types.Float, by=partial(_compare, "<="))
+def seats_at_most(row: Row, limit: float) -> Seats:
+    """The seats whose value is `limit` or less."""
+    return int((row <= limit) @ 2 ** np.arange(LANES))
+
+
+@_compiled(types.int64, _Row, types.Float, by=partial(_compare, ">="))
+def seats_at_least(row: Row, limit: float) -> Seats:
+    """The seats whose value is `limit` or more."""
+    return int((row >= limit) @ 2 ** np.arange(LANES))
+
+
+@_compiled(types.int64, types.Integer, by=_highest_bit)
+def last_of(seats: Seats) -> int:
+    """The last of one or more seats."""
+    return seats.bit_length() - 1
+
+
+@_compiled(types.float64, _Row, by=partial(_fold, partial(_prefer, ">")))
+def largest(row: Row) -> float:
+    """The maximum of a row with no NaN."""
+    return float(row.max())
+
+
+@_compiled(types.float64, _Row, by=partial(_fold, partial(_arithmetic, "fadd")))
+def total(row: Row) -> float:
+    """The sum of a row."""
+    return float(row.sum())
+
+
+@_compiled(types.int64, types.Type, by=_expect_zero)
+def seldom(condition: Any) -> Any:
+    """The condition, with a hint to lay out the code for when it is false."""
+    return condition
