@@ -3,7 +3,7 @@
 Every contender plays whole tournaments at the paper's parameters and follows the chip leader. The
 error is the relative difference from the Fokker–Planck equation in the players left after t₀
 deals. It is mostly sampling noise, and for the baseline also its cruder moves between tables.
-Judge the two threads and the first calls by wall time, without ``--cpu-time``.
+Judge the two threads by wall time, without ``--cpu-time``.
 
 For the particles, the error is that of the players left against the value on a fine mesh, with a
 σ that depends on the stack. It is the bias of the time step, give or take 0.001 of noise.
@@ -11,10 +11,6 @@ For the particles, the error is that of the players left against the value on a 
 
 import dataclasses
 import math
-import os
-import subprocess
-import sys
-import tempfile
 from functools import partial
 
 import numpy as np
@@ -63,27 +59,7 @@ def comparisons(scale: int) -> list[Comparison]:
         )
         for name in UNEVEN
     ]
-    cold = Comparison(
-        "A new process with nothing compiled, to the end of one small tournament",
-        [
-            Contender(
-                "card by card in Numba",
-                partial(first_call, "play_plainly(100, np.random.default_rng(1))"),
-            ),
-            Contender("simulate", partial(first_call, "pp.simulate(tournament(100), 1)")),
-        ],
-    )
-    return [*engines, cores, *([memory] if scale == 10 else [*steps, cold])]
-
-
-def first_call(statement: str) -> Job:
-    command = [sys.executable, "-c", f"from {__name__} import *; {statement}"]
-
-    def job() -> None:
-        with tempfile.TemporaryDirectory() as empty:
-            subprocess.run(command, env={**os.environ, "NUMBA_CACHE_DIR": empty}, check=True)
-
-    return job
+    return [*engines, cores, *([memory] if scale == 10 else steps)]
 
 
 def particles(name: str, step: float) -> Job:
