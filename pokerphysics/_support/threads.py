@@ -9,18 +9,24 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 _lock = threading.Lock()
-_limits: list[Any] = []  # one for each solve under way; the first knows the host's own setting
-_libraries = cache(ThreadpoolController)
+_settings: list[list[int]] = []  # for each solve under way; the first has the host's own
+
+
+@cache
+def _libraries() -> list[Any]:
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """Limit BLAS to one thread, and restore the host's setting when the last such block ends."""
     with _lock:
-        _limits.append(None if _limits else _libraries().limit(limits=1, user_api="blas"))
+        _settings.append([library.get_num_threads() for library in _libraries()])
+        for library in _libraries():
+            library.set_num_threads(1)
     try:
         yield
     finally:
         with _lock:
-            if (last := _limits.pop()) is not None:
-                last.restore_original_limits()
+            for library, threads in zip(_libraries(), _settings.pop(), strict=True):
+                library.set_num_threads(threads)
