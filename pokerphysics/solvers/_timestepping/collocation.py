@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev, legendre
-from scipy.linalg.lapack import dgesv, zgeev, zgesv  # a third of NumPy's time, for 8 × 8
+from scipy.linalg.lapack import dgeev, dgesv  # a third of NumPy's time, for 8 × 8
 
 from pokerphysics._support.types import Array
 
@@ -43,6 +43,7 @@ class Radau:
         self.integrals = np.pad(np.linalg.inv(self.slopes[1:, 1:]), (1, 0))
         self.highest = self.to_series[-1] / self.to_series[-1, 0] / 2
         self.identity = np.eye(stages)
+        self.sources = np.column_stack([-self.slopes[1:, 0], self.identity])
 
     def at(self, values: Array, fraction: float) -> Array:
         """The polynomial through these values at the nodes, after this fraction of the step."""
@@ -146,14 +147,22 @@ def _roughness(scheme: Radau, linear: Linear) -> float:
 def _solver(scheme: Radau, linear: Linear, start: Array, decay: Array) -> Callable[[Array], Array]:
     """What takes g to u at the nodes. One small eigenproblem serves all modes."""
     matrix = scheme.slopes[1:, 1:] + scheme.identity * linear.damping[1:]
-    inverse = dgesv(matrix, scheme.identity)[2]
-    roots, _, vectors, _ = zgeev(inverse * linear.diffusion[1:], compute_vl=False)
-    into = zgesv(vectors, inverse)[2]
-    first, gains = into.dot(-scheme.slopes[1:, :1]) * start, 1 / (1 + roots[:, None] * decay)
+    inverse = dgesv(matrix, scheme.sources)[2]
+    real, imaginary, _, vectors, _ = dgeev(inverse[:, 1:] * linear.diffusion[1:], compute_vl=False)
+    # The two real columns that a pair of conjugate roots has are taken as one complex number. A
+    # real root takes its one column twice, of which one counts.
+    (kept,) = (imaginary >= 0).nonzero()
+    columns = np.array([kept, kept + (imaginary[kept] > 0)]).T.ravel()
+    into, back = dgesv(vectors, inverse)[2][columns].T, vectors[:, columns]
+    back[:, 1::2] *= imaginary[kept] > 0
+    gains = 1 / (1 + decay[:, None] * (real - 1j * imaginary)[kept])
 
     def solve(forcing: Array) -> Array:
-        values = np.empty(forcing.shape)
-        values[0], values[1:] = start, vectors.dot((first + into.dot(forcing[1:])) * gains).real
+        values = forcing.copy()
+        values[0] = start
+        parts = values.T.dot(into)
+        parts.view(complex)[:] *= gains
+        back.dot(parts.T, out=values[1:])
         return values
 
     return solve

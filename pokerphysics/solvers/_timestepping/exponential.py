@@ -14,24 +14,30 @@ from pokerphysics._support.types import Array
 from pokerphysics.solvers._timestepping.implicit import Implicit
 
 _PROBE = 0.25  # the fraction of the step at which its error is estimated
+_INSTANT = 1e-50  # a fraction of a step in which nothing changes, and whose powers would overflow
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
     """The solution over one step when g is the quadratic through the stages.
 
-    `terms` holds u, then hg and its first two derivatives with respect to the fraction of the step,
-    all at its start.
+    It is the `start` and a change from it. `terms` holds the forcing of that change, and its first
+    two derivatives with respect to the fraction of the step.
     """
 
     propagator: Implicit
+    start: Array
     terms: Array
     end: Array
     error: Array
 
     def at(self, fraction: float) -> Array:
         """The solution after this fraction of the step."""
-        return self.end if fraction == 1 else self.propagator.advance(self.terms, fraction)
+        if fraction == 1:
+            return self.end
+        if fraction < _INSTANT:
+            return self.start
+        return self.start + self.propagator.advance(self.terms, fraction)
 
 
 def step(
@@ -42,25 +48,22 @@ def step(
     The error is estimated from the amount by which the continuous solution fails the equation at a
     time that no stage has seen. That also finds a jump in a coefficient.
     """
-    terms = np.empty((4, start.size))
-
-    def forcing(u: Array, fraction: float) -> Array:
-        return length * rate(u, fraction) - propagator.times(u)
+    terms = np.empty((3, start.size))
 
     def stage(count: int, fraction: float) -> Array:
-        return forcing(propagator.advance(terms[:count], fraction), fraction)
+        change = propagator.advance(terms[:count], fraction)
+        forcing = length * rate(start + change, fraction) - propagator.times(change)
+        return np.asarray(forcing - terms[0])
 
-    terms[0] = start
-    terms[1] = first = forcing(start, 0.0)
-    second = stage(2, 0.5) - first
-    terms[2] = 4 * second
-    third = stage(3, 0.5) - first
-    terms[2] = 2 * third
-    last = stage(3, 1.0) - first
-    terms[3] = 4 * (last - second - third)
-    terms[2] = last - terms[3] / 2
-    defect = np.zeros((2, start.size))
-    defect[1] = stage(4, _PROBE) - np.array([1, _PROBE, _PROBE**2 / 2]) @ terms[1:]
-    end = propagator.advance(terms, 1.0)
-    error = propagator.advance(defect, 1.0) + propagator.error(terms, end)
-    return Solution(propagator, terms, end, error)
+    terms[0] = length * rate(start, 0.0)
+    second = stage(1, 0.5)
+    terms[1] = 4 * second
+    third = stage(2, 0.5)
+    terms[1] = 2 * third
+    last = stage(2, 1.0)
+    terms[2] = 4 * (last - second - third)
+    terms[1] = last - terms[2] / 2
+    defect = stage(3, _PROBE) - _PROBE * (terms[1] + _PROBE / 2 * terms[2])
+    change = propagator.advance(terms, 1.0)
+    error = propagator.advance(defect[None], 1.0) + propagator.error(terms, change)
+    return Solution(propagator, start, terms, start + change, error)

@@ -1,7 +1,7 @@
 """The stiff linear part L of an equation, as the functions φₖ(hL) that an exponential step needs.
 
-φ₀ = eᶻ and φₖ₊₁ = (φₖ − 1/k!)/z. So Σ θᵏ φₖ(θhL) vₖ solves u′ = Lu + g over the fraction θ of a
-step h, when v₀ is the first u and the other vₖ are hg and its derivatives with respect to θ.
+φ₀ = eᶻ and φₖ₊₁ = (φₖ − 1/k!)/z. So Σ θᵏ φₖ(θhL) vₖ, from k = 1, solves u′ = Lu + g from u = 0 over
+the fraction θ of a step h, when the vₖ are hg and its derivatives with respect to θ.
 """
 
 import math
@@ -16,6 +16,9 @@ from pokerphysics._support.types import Array
 from pokerphysics.solvers._timestepping import tridiagonal
 
 _STAGES, _STAGES_TO_CHECK = 4, 6
+_POWERS = np.arange(1, 4)
+
+_Complex = NDArray[np.complex128]
 
 
 class Implicit:
@@ -27,7 +30,9 @@ class Implicit:
     """
 
     def __init__(self, bands: Array, kept: Array | None = None, state: Array | None = None) -> None:
-        self._bands = bands
+        self._bands, beside = bands, np.zeros((2, _STAGES_TO_CHECK // 2, bands.shape[1]))
+        beside[0, :, :-1], beside[1, :, :-1] = bands[0, 1:], bands[2, :-1]
+        self._beside = beside.reshape(2, -1)
         self._kept = None if kept is None or state is None else (kept, state / (kept @ state))
 
     def times(self, values: Array) -> Array:
@@ -39,33 +44,32 @@ class Implicit:
         return product
 
     def advance(self, terms: Array, fraction: float, stages: int = _STAGES) -> Array:
-        """Σ θᵏ φₖ(θhL) terms[k], with Radau's rational function in place of the exponential."""
-        # φ₀ = 1 + zφ₁, so only the change passes through the poles and takes on their rounding.
-        total, forcing = terms[0].copy(), terms[1:].copy()
-        forcing[0] += self.times(terms[0])
-        for pole, residue in _partial_fractions(stages):
-            right = (fraction / pole) ** np.arange(1, len(terms)) @ forcing
-            total += 2 * (residue * self._solve(fraction, pole, right)).real
-        return np.asarray(total)
+        """Σ θᵏ φₖ(θhL) terms[k − 1], with Radau's rational function in place of the exponential."""
+        poles, residues = _partial_fractions(stages)
+        shifts = poles / fraction
+        right = (shifts ** -_POWERS[: len(terms)]).dot(terms)
+        return np.asarray(residues.dot(self._solve(shifts, right)).real * (2 / fraction))
 
     def error(self, terms: Array, end: Array) -> Array:
         """The difference from a method of more stages."""
         return end - self.advance(terms, 1.0, _STAGES_TO_CHECK)
 
-    def _solve(self, fraction: float, pole: complex, right: NDArray[np.complex128]) -> Array:
-        """(θhL − pole)⁻¹ right."""
-        above, diagonal, below = fraction * self._bands
-        columns = right if self._kept is None else np.array([right, self._kept[1]]).T
-        solved = zgtsv(below[:-1], diagonal - pole, above[1:], columns)[3]
+    def _solve(self, shifts: _Complex, right: _Complex) -> _Complex:
+        """(hL − shift)⁻¹ times each row of `right`, as one system with a block for each."""
+        above, below = self._beside[:, : right.size - 1]
+        diagonal, columns = (self._bands[1] - shifts).ravel(), right.ravel()
         if self._kept is None:
-            return np.asarray(solved)
-        kept, (plain, response) = self._kept[0], solved.T
-        return np.asarray(plain - kept @ (plain + right / pole) / (kept @ response) * response)
+            return np.asarray(zgtsv(below, diagonal, above, columns)[3].reshape(right.shape))
+        kept, direction = self._kept
+        columns = np.array([columns, np.tile(direction, len(right))]).T
+        plain, response = zgtsv(below, diagonal, above, columns)[3].T.reshape(2, *right.shape)
+        excess = (plain + right / shifts).dot(kept) / response.dot(kept)
+        return np.asarray(plain - excess[:, None] * response)
 
 
 @cache
-def _partial_fractions(stages: int) -> list[tuple[complex, complex]]:
-    """The poles above the real axis, and their residues, of Padé's (n − 1, n) approximant to eᶻ."""
+def _partial_fractions(stages: int) -> tuple[_Complex, _Complex]:
+    """Of Padé's (n − 1, n) approximant to eᶻ: a column of the upper poles, and their residues."""
 
     def polynomial(degree: int, sign: int) -> Polynomial:
         ratios = [math.comb(degree, k) / math.perm(2 * stages - 1, k) for k in range(degree + 1)]
@@ -74,4 +78,5 @@ def _partial_fractions(stages: int) -> list[tuple[complex, complex]]:
     above, below = polynomial(stages - 1, 1), polynomial(stages, -1)
     poles = np.asarray(below.roots(), dtype=complex)
     poles -= below(poles) / below.deriv()(poles)  # Newton's method gives the last digits
-    return [(pole, above(pole) / below.deriv()(pole)) for pole in poles if pole.imag > 0]
+    poles = poles[poles.imag > 0]
+    return poles[:, None], np.asarray(above(poles) / below.deriv()(poles), dtype=complex)
