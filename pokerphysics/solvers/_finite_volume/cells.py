@@ -1,6 +1,6 @@
 """A mesh laid on the stacks, in chips."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -41,7 +41,7 @@ class Cells:
 
     def at(self, blind: float) -> "Cells":
         """The cells when the blind is this."""
-        return replace(self, width=self.in_blinds * blind) if self.in_blinds else self
+        return Cells(self.mesh, self.in_blinds * blind, self.in_blinds) if self.in_blinds else self
 
     def coarsened(self) -> "Cells":
         """The cells of every other node."""

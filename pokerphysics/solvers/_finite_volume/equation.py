@@ -16,7 +16,8 @@ from pokerphysics.solvers._finite_volume.convolution import Convolution
 from pokerphysics.solvers._finite_volume.hands import AllIns, Hands
 from pokerphysics.solvers._finite_volume.jumps import Jumps, JumpTable, roles
 from pokerphysics.solvers._finite_volume.mesh import Mesh
-from pokerphysics.solvers._problem.rules import Moment, Rules
+from pokerphysics.solvers._finite_volume.quadrature import is_smooth_in_ratio
+from pokerphysics.solvers._problem.rules import Moment, Rules, per_solve
 from pokerphysics.solvers._problem.strength import is_scale_free, local_coefficients
 from pokerphysics.solvers._timestepping import tridiagonal
 
@@ -36,10 +37,17 @@ class Equation:
     def __init__(
         self, rules: Rules, cells: Cells, now: Moment, player: Group | None = None
     ) -> None:
-        self._rules, self._cells, self._now, self._player = rules, cells, now, player
+        self._rules, self.cells, self._now, self._player = rules, cells, now, player
         self._unit = cells.unit(now.blind)
         # The blind only scales the small pots of the paper, so one binding serves every deal.
         self._bound_unit = 1.0 if rules.is_diagonal else self._unit
+
+    def at(self, now: Moment) -> "Equation":
+        """The equation at another moment, which is this one if no rule has changed."""
+        is_same = (now.variances, now.rates) == (self._now.variances, self._now.rates)
+        if is_same and self.cells.unit(now.blind) == self._unit and not any(self._rules.plays):
+            return self
+        return Equation(self._rules, self.cells, now, self._player)
 
     def forward(self, counts: Array) -> tuple[Array, Array]:
         """The change per deal at each node, and the flows of the diffusions and the encounters."""
@@ -82,7 +90,7 @@ class Equation:
         bands = bands if self._player is None else bands[:, self._row, None]
         variance = sum(factor * jumps.short_variance(field) for _, factor, jumps in self._jumps)
         if isinstance(variance, np.ndarray):
-            bands += assembly.bands(*_walk(self._cells.mesh, np.maximum(variance, 0) / 2))
+            bands += assembly.bands(*_walk(self.cells.mesh, np.maximum(variance, 0) / 2))
         bands[0, :, 1] = 0  # those who go out are not kept
         return bands
 
@@ -96,7 +104,7 @@ class Equation:
 
     @cached_property
     def _local(self) -> "_Local":
-        rules, cells, factors = self._rules, self._cells, self._now.variances
+        rules, cells, factors = self._rules, self.cells, self._now.variances
         key = cells.mesh, self._bound_unit, factors, rules.growth if cells.in_blinds else 0.0
         return remembered(rules, "local", key, lambda: _Local(rules, *key))
 
@@ -109,7 +117,7 @@ class Equation:
         ]
 
     def _bound(self, row: int) -> Jumps:
-        rules, mesh, unit, now = self._rules, self._cells.mesh, self._unit, self._now
+        rules, mesh, unit, now = self._rules, self.cells.mesh, self._unit, self._now
         if not isinstance(play := rules.plays[row], ForPrizes):
             return bound_jumps(rules, row, mesh, unit, self._player)
         time = min(now.time, max(play.breaks, default=0.0))  # the play for chips never changes
@@ -130,12 +138,19 @@ def bound_hands(rules: Rules, row: int, mesh: Mesh, unit: float) -> Hands:
 
 def bound_jumps(rules: Rules, row: int, mesh: Mesh, unit: float, player: Group | None) -> Jumps:
     """One of the encounters on a mesh whose unit is so many blinds, bound once for each."""
+    seen = mesh, None if _ignores_blind(rules, row) else unit, player
+    return remembered(rules, row, seen, lambda: _bind(rules, row, mesh, unit, player))
+
+
+@per_solve
+def _ignores_blind(rules: Rules, row: int) -> bool:
     encounter = rules.encounters[row]
-    if (key := ("scale-free", row)) not in rules.memory:
-        is_duel = stakes(encounter) is not None
-        rules.memory[key] = not callable(encounter.rate) if is_duel else is_scale_free(encounter)
-    seen = mesh, None if rules.memory[key] else unit, player
-    return remembered(rules, row, seen, lambda: _bind(rules, encounter, mesh, unit, player))
+    return is_scale_free(encounter) if stakes(encounter) is None else not callable(encounter.rate)
+
+
+@per_solve
+def _is_smooth(rules: Rules, row: int) -> bool:
+    return _ignores_blind(rules, row) and is_smooth_in_ratio(rules.encounters[row])
 
 
 def needs_table(encounter: Encounter, has_wall: bool) -> bool:
@@ -148,14 +163,13 @@ def takes_fft(rules: Rules, encounter: Encounter) -> bool:
     return is_the_papers(encounter) and len(rules.groups) == 1
 
 
-def _bind(
-    rules: Rules, encounter: Encounter, mesh: Mesh, unit: float, player: Group | None
-) -> Jumps:
+def _bind(rules: Rules, row: int, mesh: Mesh, unit: float, player: Group | None) -> Jumps:
+    encounter, has_pots = rules.encounters[row], rules.has_pots
     factors = roles(encounter, rules.groups if player is None else [player], rules.groups)
     outcomes, rate = stakes(encounter), encounter.rate
     if outcomes is None or needs_table(encounter, mesh.wall > 0):
         return JumpTable(
-            encounter, mesh, unit, factors, not rules.has_pots, spreads_rests=rules.has_pots
+            encounter, mesh, unit, factors, not has_pots, has_pots, _is_smooth(rules, row)
         )
     if takes_fft(rules, encounter) and mesh.is_even and player is None and not callable(rate):
         return Convolution(2 * rate)

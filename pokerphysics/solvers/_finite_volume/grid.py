@@ -21,6 +21,7 @@ from pokerphysics.solvers._problem.problem import Problem
 from pokerphysics.solvers._problem.rules import Moment
 from pokerphysics.solvers._problem.scales import Scales
 
+RICHARDSON = 4 / 3, -1 / 3  # the weights of the fine mesh and of the coarse one
 _AT_THE_END = 0.95  # the share of a mesh beyond which players are at its end
 
 
@@ -37,7 +38,7 @@ class CellGrid(Grid):
         self._problem, self.layers = problem, (fine, fine.coarsened())
         self._parts = slice(fine.mesh.size), slice(fine.mesh.size, None)
         self.weights = _weights(problem, fine.width)
-        self.players, self.chips = self._totals()
+        self._weigh_modes()
 
     def to_counts(self, modes: Array) -> list[Array]:
         """The players at each node of each mesh."""
@@ -68,11 +69,11 @@ class CellGrid(Grid):
         fine, counts = self.layers[0], self._counts(modes[:, self._parts[0]]).sum(axis=0)
         return Resolution(self._problem).occupied(fine, counts) > _AT_THE_END * fine.extent
 
-    def norm(self, modes: Array) -> Array:
-        """For each group, the root of the integral over x of (∫ₓ P)², on the fine mesh."""
+    def squared_norm(self, modes: Array) -> Array:
+        """For each group, the integral over x of (∫ₓ P)², on the fine mesh."""
         fine = self.layers[0]
         above = modes[:, fine.mesh.size - 1 : 0 : -1].cumsum(axis=1)
-        return np.asarray(np.sqrt(above**2 @ fine.mesh.gaps[0, :0:-1] * fine.width))
+        return np.asarray((above * above).dot(fine.mesh.gaps[0, :0:-1]) * fine.width)
 
     def survey(self, modes: Array, time: float) -> Survey:
         """The distribution on the nodes of the fine mesh."""
@@ -108,10 +109,11 @@ class CellGrid(Grid):
         moves = zip(sources, grid.layers, strict=True)
         return grid, grid.to_modes([old.moved(n, new, bool(lattice)) for (old, n), new in moves])
 
-    def _totals(self) -> Array:
-        """The players and the chips in each mode."""
+    def _weigh_modes(self) -> None:
+        """Set the players and the chips in each mode."""
         layers = zip(self.weights, self.layers, strict=True)
-        return np.hstack([weight * np.array([c.stacks > 0, c.stacks]) for weight, c in layers])
+        moments = [cells.mesh.moments * [[w], [w * cells.width]] for w, cells in layers]
+        self.players, self.chips = np.concatenate(moments, axis=1)
 
     def _counts(self, modes: Array) -> Array:
         """The players at the nodes of one mesh."""
@@ -121,7 +123,7 @@ class CellGrid(Grid):
 def _weights(problem: Problem, width: float) -> tuple[float, float]:
     """Without small pots the error is of first order, and vanishes on the stacks' own lattice."""
     if not ties.is_first_order(problem):
-        return 4 / 3, -1 / 3
+        return RICHARDSON
     lattice = ties.lattice(problem)
     exact = lattice.unit / width if lattice and lattice.is_kept else 0.0
     return 2 - exact, exact - 1

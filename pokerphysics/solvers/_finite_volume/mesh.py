@@ -7,8 +7,8 @@ receives those who go out.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self, TypeAlias
+from functools import cached_property, lru_cache
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,20 +44,20 @@ class Mesh:
     grading: float = 0.0
 
     @classmethod
-    def graded(cls, finest: float, core: float, extent: float, grading: float) -> Self:
+    def graded(cls, finest: float, core: float, extent: float, grading: float) -> "Mesh":
         """The mesh with a first gap of `finest` and equal gaps to `core` that reaches `extent`."""
         wall = _BLOCK * math.ceil(max(-math.log(finest), 0) / grading / _BLOCK)
         return cls.reaching(extent, core - max(1 - finest, 0) / grading, wall, grading)
 
     @classmethod
-    def reaching(cls, extent: float, core: float, wall: int, grading: float) -> Self:
+    def reaching(cls, extent: float, core: float, wall: int, grading: float) -> "Mesh":
         """The mesh with this `wall` and at least this `core` whose tail just reaches `extent`."""
         folds = math.log1p(max(extent - core, 1) * grading)
         span = _BEND / 2 * (math.sqrt(1 + 4 * folds / _BEND) - 1)
         even, tail = (_BLOCK * math.ceil(n / _BLOCK) for n in (max(core, 1), span / grading + 2))
-        return cls(even, tail, wall, grading)
+        return shared(cls(even, tail, wall, grading))
 
-    @property
+    @cached_property
     def size(self) -> int:
         """The number of nodes."""
         return self.wall + self.core + self.tail
@@ -89,13 +89,18 @@ class Mesh:
         return np.asarray(self.gaps.mean(axis=0))
 
     @cached_property
+    def moments(self) -> Array:
+        """The players still in, and the chips, that a player at each node counts for."""
+        return np.array([self.nodes > 0, self.nodes])
+
+    @cached_property
     def short_jumps(self) -> Array:
         """The length up to which a jump from each node is as stiff as a diffusion."""
         return np.asarray(_SHORT * np.maximum(self.volumes, 1))
 
     def coarsened(self) -> "Mesh":
         """The mesh of every other node, in a unit twice as long."""
-        return Mesh(self.core // 2, self.tail // 2, self.wall // 2, 2 * self.grading)
+        return shared(Mesh(self.core // 2, self.tail // 2, self.wall // 2, 2 * self.grading))
 
     def stencil(self, stacks: Array) -> tuple[Indices, Array]:
         """The first of four nodes about each stack, and their weights in the cubic through them.
@@ -105,12 +110,13 @@ class Mesh:
         stays there. Beyond the last node only the chips are kept.
         """
         nodes = self.nodes
-        below = np.floor(stacks) if self.is_even else nodes.searchsorted(stacks, "right") - 1
-        first = np.clip(below - 1, 0, nodes.size - 4).astype(np.intp)
         within = np.minimum(stacks, nodes[-1])
-        a, b, c, d = (within - nodes[first + k] for k in range(4))
-        low, high = a * b, c * d
-        weights = np.column_stack([b * high, a * high, low * d, low * c]) / self._products[first]
+        below = within.astype(np.intp) if self.is_even else nodes.searchsorted(within, "right") - 1
+        first = np.minimum(np.maximum(below - 1, 0), nodes.size - 4)
+        a, b, c, d = (within - nodes[k:][first] for k in range(4))
+        low, high, weights = a * b, c * d, self._lagrange.take(first, axis=0)
+        for column, product in zip(weights.T, (b * high, a * high, low * d, low * c), strict=True):
+            column *= product
         weights[:, 3] += (stacks - within) / nodes[-1]
         return first, weights
 
@@ -121,14 +127,16 @@ class Mesh:
         side, and damp the solution in proportion to the jump rather than to its square.
         """
         first, weights = self.stencil(self.nodes[origins] + gains)
-        below, above = self.gaps[:, origins]
-        is_short = (-below < gains) & (gains < above) & (origins > 0) & (origins < self.size - 2)
-        gain, below, above = gains[is_short], below[is_short], above[is_short]
+        below, above = self.gaps.take(origins, axis=1)
+        is_inner = (origins > 0) & (origins < self.size - 2)
+        if not (short := np.flatnonzero((-below < gains) & (gains < above) & is_inner)).size:
+            return first, weights
+        gain, below, above = gains[short], below[short], above[short]
         down, up = (
             np.array([(gain - above) / below, (gain + below) / above]) * gain / (below + above)
         )
-        first[is_short] = origins[is_short] - 1
-        weights[is_short] = np.column_stack([down, 1 - down - up, up, 0 * up])
+        first[short] = origins[short] - 1
+        weights[short] = np.column_stack([down, 1 - down - up, up, 0 * up])
         return first, weights
 
     def interpolation(self, stacks: Array) -> csr_array:
@@ -194,10 +202,16 @@ class Mesh:
         return values
 
     @cached_property
-    def _products(self) -> Array:
-        """The denominators of Lagrange's weights, for each first node."""
+    def _lagrange(self) -> Array:
+        """The constant factors of Lagrange's weights, for each first node."""
         points = np.lib.stride_tricks.sliding_window_view(self.nodes, 4)
-        return np.asarray((points[:, :, None] - points[:, None] + np.eye(4)).prod(axis=2))
+        return np.asarray(1 / (points[:, :, None] - points[:, None] + np.eye(4)).prod(axis=2))
+
+
+@lru_cache(maxsize=32)
+def shared(mesh: Mesh) -> Mesh:
+    """An equal mesh that was lately in use, and so has its nodes and gaps at hand; or this one."""
+    return mesh
 
 
 def from_each_up(values: Array) -> Array:

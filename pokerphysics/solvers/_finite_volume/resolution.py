@@ -1,6 +1,7 @@
 """How wide the finite volumes are, and how far they reach."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume import extra_term
 from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.equation import needs_table, takes_fft
-from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._finite_volume.mesh import Mesh, shared
 from pokerphysics.solvers._problem import ties
 from pokerphysics.solvers._problem.problem import Problem
 from pokerphysics.solvers._problem.rules import Moment
@@ -22,7 +23,7 @@ _SIZES = sorted(base << power for base in (32, 40, 48) for power in range(15))
 # The limits on the nodes, at each of which a solve takes up to a minute.
 _MOST_IMPLICIT = 2**16
 _MOST_PAIRED = 2**14  # where a duel costs the square of the nodes
-_MOST_JUMPS = 4e6  # in a table, which then takes about 300 MB
+_MOST_JUMPS = 4e6  # in a table, which then takes up to 600 MB
 _MOST_TAIL = 1024
 _LONGEST_TAIL = 1e40  # in lengths of the core
 
@@ -179,7 +180,7 @@ class Resolution:
         """Even cells up to `extent`, or graded ones that are even only up to `core`."""
         rules, is_fixed = self.problem.rules, ties.lattice(self.problem) is not None
         needed, in_blinds = extent / width, None
-        mesh = Mesh(_size(min(needed, _SIZES[-1])))
+        mesh = shared(Mesh(_size(min(needed, _SIZES[-1]))))
         if not (rules.is_diagonal or rules.extra_term):
             layer = math.inf if is_fixed else wall_layer(rules, now, scales.mean)
             finest = 2 * self._grading * layer / width
@@ -207,6 +208,8 @@ class Resolution:
     def most(self, mesh: Mesh) -> int:
         """The most nodes that the rules can be bound to, on a mesh of this kind."""
         rules = self.problem.rules
+        if rules.is_diagonal and len(rules.groups) == 1:
+            return self.problem.most_nodes
         tabled = [len(e.outcomes) for e in rules.encounters if needs_table(e, mesh.wall > 0)]
         if tabled:
             return int(math.sqrt(_MOST_JUMPS / max(sum(tabled), 2)))
@@ -228,7 +231,7 @@ class Resolution:
 
 
 def _size(least: float) -> int:
-    return next(size for size in _SIZES if size >= least)
+    return _SIZES[bisect_left(_SIZES, least)]
 
 
 def _bulk(cells: Cells, shares: Array, share: float) -> float:

@@ -1,20 +1,24 @@
 """The paper's terms on even cells, in the modes of FiPy's diffusion matrix: a fast path."""
 
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from scipy.fftpack import dct, dst  # as in scipy.fft, whose checks take as long as these transforms
 
+from pokerphysics import formulas
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume import assembly
-from pokerphysics.solvers._finite_volume.cells import Cells
-from pokerphysics.solvers._finite_volume.convolution import all_in_kernel
-from pokerphysics.solvers._finite_volume.grid import CellGrid
+from pokerphysics.solvers._finite_volume.grid import RICHARDSON, CellGrid
 from pokerphysics.solvers._finite_volume.jumps import roles
+from pokerphysics.solvers._finite_volume.mesh import Indices
 from pokerphysics.solvers._problem.grid import DiagonalGrid
-from pokerphysics.solvers._problem.problem import Problem
+
+_DOUBLING, _WINNING, _LOSING = formulas.kernel_weights()
+_MIRRORED = 2  # a winner who passes the far end counts there twice, less a mirror image before it
 
 
-class SineGrid(CellGrid, DiagonalGrid):
+class SineGrid(DiagonalGrid, CellGrid):
     """On each mesh the first mode is the chips, which no rule changes, and the others are sines.
 
     As on any mesh, the few players who pass the far end stay there with their chips. They are what
@@ -23,11 +27,16 @@ class SineGrid(CellGrid, DiagonalGrid):
 
     stages = 5  # more make a sweep dearer than they make a step longer
 
-    def __init__(self, problem: Problem, fine: Cells) -> None:
-        super().__init__(problem, fine)
-        decays = [_spectrum(cells.mesh.size)[0] / cells.width**2 for cells in self.layers]
-        self.decay, self._lengths = np.concatenate(decays), np.zeros(self.players.size)
-        self._lengths[1 : fine.mesh.size] = 1 / (fine.width * decays[0][1:])
+    def _weigh_modes(self) -> None:
+        width, unit = self.layers[0].width, _unit_modes(self.layers[0].mesh.size)
+        self.decay, self.lengths = unit.decay / width**2, unit.lengths * width
+        self.players, self.chips, self._at_end = unit.players, unit.chips * width, unit.at_end
+
+    def overflowed(self, modes: Array) -> bool:
+        """Whether a step to these modes took players to the far end."""
+        field = modes.sum(axis=0)
+        empty = self._problem.negligible(max(float(field.dot(self.players)), 1))
+        return bool(abs(field.dot(self._at_end)) > _MIRRORED * empty * field[0])
 
     def to_modes(self, counts: list[Array]) -> Array:
         """The inverse of `to_counts`."""
@@ -38,22 +47,26 @@ class SineGrid(CellGrid, DiagonalGrid):
 
     def kernel(self, modes: Array) -> Array:
         """K(P) for a field of one group."""
-        after = self._changes([all_in_kernel(_sines(modes[..., part])) for part in self._parts])
-        after[..., :: self._parts[0].stop] = modes[..., :: self._parts[0].stop]
+        size = self._parts[0].stop
+        index, signs = _on_fine_nodes(size)
+        sines = (modes.take(index, axis=1) * signs).reshape(-1, size + 1)
+        after = _kernel(sines).reshape(len(modes), -1)[:, : modes.shape[1]]
+        after[:, ::size] = modes[:, ::size]
         return after
 
     def duels(self, modes: Array, rates: Array) -> Array:
-        """The change in modes[time, group], at rates[time, encounter] duels for each player."""
-        if modes.shape[1] == 1:
+        """The change in a row of modes for each time, at rates[time, encounter] for each player."""
+        if modes.shape[1] == self.decay.size:  # one group
             return super().duels(modes, rates)
         from pokerphysics.solvers._finite_volume.between_groups import all_ins  # one needs no Numba
 
         wins, losses = np.tensordot(rates, self._odds, (1, 1)).swapaxes(0, 1)
+        modes = modes.reshape(len(modes), -1, self.decay.size)
         counts = [_sines(modes[..., part]) for part in self._parts]
         found = [all_ins(n, wins @ _shares(n), losses @ _shares(n)) for n in counts]
         change = self._changes([moved for moved, _ in found])
         change[..., :: self._parts[0].stop] = np.stack([chips for _, chips in found], axis=-1)
-        return change
+        return change.reshape(len(change), -1)
 
     def knockouts(self, modes: Array) -> Array:
         """The players [time, encounter, group] who go out at a rate of one duel for each player."""
@@ -67,10 +80,6 @@ class SineGrid(CellGrid, DiagonalGrid):
         ]
         return np.tensordot(self.weights, each, 1)
 
-    def norm(self, modes: Array) -> Array:
-        """For each group, the root of the integral over x of (∫ₓ P)², on the fine mesh."""
-        return np.asarray(np.sqrt(np.square(modes).dot(self._lengths)))
-
     @cached_property
     def _odds(self) -> Array:
         """The wins, and the losses, of [encounter, group, opponent's group] in each duel."""
@@ -82,13 +91,6 @@ class SineGrid(CellGrid, DiagonalGrid):
     def _changes(self, counts: list[Array]) -> Array:
         """The sines alone, with no chips in the first modes."""
         return np.concatenate(list(map(_sines, counts)), axis=-1)
-
-    def _totals(self) -> Array:
-        totals = np.zeros((2, 3 * self.layers[1].mesh.size))
-        for part, weight, cells in zip(self._parts, self.weights, self.layers, strict=True):
-            totals[0, part] = weight * _spectrum(cells.mesh.size)[1]
-            totals[1, part.start or 0] = weight * cells.width
-        return totals
 
     def _counts(self, modes: Array) -> Array:
         counts, last = _sines(modes), modes.shape[-1] - 1
@@ -102,15 +104,62 @@ def _shares(counts: Array) -> Array:
 
 def _sines(values: Array) -> Array:
     """The orthonormal sine transform, which is its own inverse. It leaves out the first value."""
-    size = values.shape[-1]
-    return np.asarray(np.fft.rfft(values, 2 * size).imag[..., :size] * -((2 / size) ** 0.5))
+    result = np.zeros(values.shape)
+    np.divide(dst(values[..., 1:], 1), (2 * values.shape[-1]) ** 0.5, out=result[..., 1:])
+    return result
+
+
+def _kernel(sines: Array) -> Array:
+    """`all_in_kernel` from rows of sines to rows of sines. The first and last given are 0.
+
+    With the cosine transform, the sines make up the Fourier transform. The convolution is then a
+    product, and only the correlation and doubling up need the nodes.
+    """
+    size, counts = sines.shape[1] - 1, np.zeros(sines.shape)
+    counts[:, 1:-1] = dst(sines[:, 1:-1], 1)
+    cosines = dct(counts, 1) * (0.5 / size)
+    after = dct(cosines * cosines + sines * sines, 1, overwrite_x=True)
+    players, lower = size * cosines[:, :1], counts[:, : size // 2]
+    longer = players - lower.cumsum(axis=1)
+    after[:, :-1:2] += (longer + longer + lower) * lower * (2 * _DOUBLING / _LOSING / size)
+    result = cosines[:, :-1] * sines[:, :-1] * (4 * size * _WINNING / _LOSING)
+    result[:, 1:] += dst(after[:, 1:-1], 1)
+    result *= _LOSING / 4 / players
+    return np.asarray(result)
 
 
 @lru_cache(maxsize=16)
-def _spectrum(size: int) -> Array:
-    """For each mode of a mesh of unit width: minus FiPy's eigenvalue, and the players in it."""
-    (side, centre, _), nodes = assembly.columns()[0], np.arange(size)
-    decay = 4 * side * np.sin(np.pi / 2 / size * nodes) ** 2 - (centre + 2 * side)
-    players = _sines(1 - nodes / (size - 1))
-    decay[0], players[0] = 0, 1 / (size - 1)
-    return np.array([decay, players])
+def _on_fine_nodes(size: int) -> tuple[Indices, Array]:
+    """Which modes, with which signs, are the sines of each mesh as a function on the fine one.
+
+    The coarse mesh leaves every other node empty. So one transform serves both.
+    """
+    k = np.arange(size + 1)
+    mirrored, is_inner = np.minimum(k, size - k) % (size // 2), k % size > 0
+    signs = np.append(is_inner, is_inner * np.sign(size / 2 - k))
+    return np.append(k % size, size + mirrored), signs
+
+
+class _Modes(NamedTuple):
+    """As in a `DiagonalGrid`. `at_end` gives the chips at the far end of the fine mesh."""
+
+    decay: Array
+    lengths: Array
+    players: Array
+    chips: Array
+    at_end: Array
+
+
+@lru_cache(maxsize=16)
+def _unit_modes(size: int) -> _Modes:
+    """Those of a fine mesh of so many nodes one chip apart, and of its coarse one."""
+    (side, centre, _), found = assembly.columns()[0], _Modes(*np.zeros((5, 3 * size // 2)))
+    for first, width, weight in zip((0, size), (1, 2), RICHARDSON, strict=True):
+        nodes = np.arange(count := size // width)
+        eigenvalues = centre + 2 * side - 4 * side * np.sin(np.pi / 2 / count * nodes) ** 2
+        found.decay[first + 1 : first + count] = -eigenvalues[1:] / width**2
+        found.players[first : first + count] = weight * _sines(1 - nodes / (count - 1))
+        found.players[first], found.chips[first] = weight / (count - 1), weight * width
+    found.lengths[1:size] = 1 / found.decay[1:size]
+    found.at_end[:size] = np.append(1, -_sines(np.arange(float(size)))[1:])
+    return found

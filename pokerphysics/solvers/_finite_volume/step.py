@@ -38,6 +38,7 @@ class CellStep(Step):
         self._growth = rules.growth if origin.grid.layers[0].in_blinds else 0.0
         middle = rules.at(origin.time + self.length / 2, origin.mean_stack)
         self._strength = strength(rules, middle, origin.mean_stack)
+        self._equations = [Equation(rules, cells, middle) for cells in origin.grid.layers]
         values = np.append(origin.modes, np.zeros(origin.flows.size))
         self._solution = exponential.step(self._rate, values, self._stiff(middle), self.length)
         self.error = self._error()
@@ -45,10 +46,10 @@ class CellStep(Step):
     def _stiff(self, now: Moment) -> Implicit:
         grid, rules, modes = self._grid, self.problem.rules, self.origin.modes
         blocks = []
-        for cells, counts in zip(grid.layers, grid.to_counts(modes), strict=True):
-            blocks.append(Equation(rules, cells, now).stiff_bands(counts))
+        for equation, counts in zip(self._equations, grid.to_counts(modes), strict=True):
+            blocks.append(equation.stiff_bands(counts))
             if rules.extra_term:
-                blocks[-1] += extra_term.evaluate(rules, cells, counts, now).stiff_bands
+                blocks[-1] += extra_term.evaluate(rules, equation.cells, counts, now).stiff_bands
         bands = np.zeros((3, modes.size + self.origin.flows.size))
         bands[:, : modes.size] = np.concatenate(blocks, axis=2).reshape(3, -1)
         bands[1, : modes.size] += self._growth
@@ -68,14 +69,18 @@ class CellStep(Step):
         change, flows = self._split(rate)
         flows[:], brought = 0, 0.0
         layers = zip(
-            grid.weights, grid.layers, grid.to_counts(modes), grid.to_counts(change), strict=True
+            grid.weights,
+            self._equations,
+            grid.to_counts(modes),
+            grid.to_counts(change),
+            strict=True,
         )
-        for weight, cells, counts, total in layers:
-            moved, lost = Equation(rules, cells, now).forward(counts)
+        for weight, equation, counts, total in layers:
+            moved, lost = equation.at(now).forward(counts)
             total += moved
             flows[: len(lost)] += weight / grown * lost
             if rules.extra_term:
-                extra = extra_term.evaluate(rules, cells, counts, now)
+                extra = extra_term.evaluate(rules, equation.cells, counts, now)
                 total += extra.change
                 flows[len(lost)] += weight * extra.source
                 flows[0] += weight * (extra.change.sum() - extra.source)
@@ -92,7 +97,7 @@ class CellStep(Step):
         if not (left > 0 and np.isfinite(self._solution.error).all()):
             return math.inf
         counted = np.abs(flows[self.problem.rules.walks.stop :])  # the others are found from them
-        error = max(self._size(modes), float((counted * self._scale).max()))
+        error = max(self._size(modes), float((counted / self._sizes).max()))
         return error * max(self.origin.players / left, 1)
 
     def _after(self, fraction: float) -> tuple[Grid, Array, Array, float, float]:

@@ -51,8 +51,8 @@ class Grid(ABC):
         """The modes of one player with the starting stack."""
 
     @abstractmethod
-    def norm(self, modes: Array) -> Array:
-        """For each group, the root of the integral over x of (∫ₓ P)²."""
+    def squared_norm(self, modes: Array) -> Array:
+        """For each group, the integral over x of (∫ₓ P)²."""
 
     @abstractmethod
     def survey(self, modes: Array, time: float) -> Survey:
@@ -70,20 +70,27 @@ class DiagonalGrid(Grid):
     ----------
     decay
         The squared wavenumber of each mode, in chips⁻².
+    lengths
+        The `squared_norm` of each mode.
     stages
         Of the collocation that suits it.
     """
 
     decay: Array
+    lengths: Array
     stages: int
 
     @abstractmethod
     def kernel(self, modes: Array) -> Array:
-        """K(P) for a field of one group. The modes may have more axes in front."""
+        """K(P) for each row of the modes of a field of one group."""
+
+    def squared_norm(self, modes: Array) -> Array:
+        """For each group, the integral over x of (∫ₓ P)²."""
+        return np.asarray((modes * modes).dot(self.lengths))
 
     def duels(self, modes: Array, rates: Array) -> Array:
-        """The change in modes[time, group], at rates[time, encounter] duels for each player."""
-        return np.asarray(rates.sum(axis=1)[:, None, None] * (self.kernel(modes) - modes))
+        """The change in a row of modes for each time, at rates[time, encounter] for each player."""
+        return np.asarray(np.add.reduce(rates, 1, keepdims=True) * (self.kernel(modes) - modes))
 
     def knockouts(self, modes: Array) -> Array:
         """The players [time, encounter, group] who go out at a rate of one duel for each player."""

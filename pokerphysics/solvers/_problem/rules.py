@@ -3,8 +3,8 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from functools import cached_property, wraps
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -25,6 +25,9 @@ from pokerphysics.model.tournament import Tournament, field_groups, primitives
 ExtraTerm: TypeAlias = Callable[[Any, float], Any]
 
 EXTRA_TERM = "extra_term"
+
+_Keys = ParamSpec("_Keys")
+_Found = TypeVar("_Found")
 
 
 class Moment(NamedTuple):
@@ -146,3 +149,18 @@ class Rules:
     def _entering(self) -> Array:
         rates = [entry.rates(self.groups) for entry in self.entries]
         return np.array([rates, [e.chance * members(e.who, self.groups) for e in self.entries]])
+
+
+def per_solve(
+    function: Callable[Concatenate[Rules, _Keys], _Found],
+) -> Callable[Concatenate[Rules, _Keys], _Found]:
+    """Keep a function's results for as long as the rules, which are its first argument."""
+
+    @wraps(function)
+    def kept(rules: Rules, /, *keys: _Keys.args, **options: _Keys.kwargs) -> _Found:
+        if (key := (function, *keys, *options.items())) not in rules.memory:
+            rules.memory[key] = function(rules, *keys, **options)
+        found: _Found = rules.memory[key]
+        return found
+
+    return kept

@@ -1,7 +1,6 @@
 """The lengths in the solution from which a grid chooses its extent and its resolution."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pokerphysics._support.errors import ConvergenceError, InputError
@@ -27,8 +26,7 @@ class Totals(NamedTuple):
     entries: float = 0.0
 
 
-@dataclass(frozen=True)
-class Scales:
+class Scales(NamedTuple):
     """Lengths are in chips. D is ½σ²b², r the rate of duels and s the rate of entry.
 
     Attributes

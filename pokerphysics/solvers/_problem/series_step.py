@@ -63,19 +63,17 @@ class SeriesStep(Step):
         self._linear = collocation.Linear(self._variances.sum(axis=1) / 2, damping)
 
     def _equation(self, values: Array) -> tuple[collocation.Linear, Array]:
-        modes = self._by_node(values)
-        if len(modes) == 1:
-            self._first = self._grid.duels(modes, self._rates)
-            duels = self._first.copy()
+        if len(values) == 1:
+            self._change = self._grid.duels(values, self._rates)
         else:
             if self.problem.rules.follows_depth:
-                self._read_rules(list(map(self._mean_stack, modes)))
-            duels = np.concatenate([self._first[:1], self._grid.duels(modes[1:], self._rates[1:])])
-        forcing = duels + self._linear.damping[:, None, None] * modes
+                self._read_rules(list(map(self._mean_stack, self._by_node(values))))
+            self._change[1:] = self._grid.duels(values[1:], self._rates[1:])
+        forcing = self._change + self._linear.damping[:, None] * values
         if self._is_open:
-            self._arrivals = self._entering(modes, duels)
-            forcing += self._arrivals.sum(axis=1)[..., None] * self._grid.entrant
-        return self._linear, forcing.reshape(len(forcing), -1)
+            self._arrivals = self._entering(self._by_node(values), self._by_node(self._change))
+            self._by_node(forcing)[:] += self._arrivals.sum(axis=1)[..., None] * self._grid.entrant
+        return self._linear, forcing
 
     def _entering(self, modes: Array, duels: Array) -> Array:
         """The arrivals by node, entry and group."""
@@ -95,15 +93,17 @@ class SeriesStep(Step):
     @cached_property
     def _totals(self) -> Array:
         """∫ σ²b² dt, ∫ r dt and the flows, from the start of the step to each node."""
-        variance, rate = 2 * self._linear.diffusion[:, None], self._rates.sum(axis=1)[:, None]
+        variance, rate = 2 * self._linear.diffusion[:, None], self._rates.sum(axis=1, keepdims=True)
         by_duels = -self._rates[..., None] * self._grid.knockouts(
             self._by_node(self._solution.values)
         )
         # Losers who land nearer zero than the grid resolves are as good as blinded out.
         change = self._by_node(self._solution.slopes).dot(self._grid.players)
         by_pots = (change - by_duels.sum(axis=1) - self._arrivals.sum(axis=1)) / variance
-        flows = np.hstack([self._variances[..., None] * by_pots[:, None], by_duels, self._arrivals])
-        totals = np.hstack([variance, rate, flows.reshape(len(flows), -1)])
+        flows = np.concatenate(
+            [self._variances[..., None] * by_pots[:, None], by_duels, self._arrivals], 1
+        )
+        totals = np.concatenate([variance, rate, flows.reshape(len(flows), -1)], 1)
         return np.asarray(self._scheme.integrals.dot(totals))
 
     def _by_node(self, values: Array) -> Array:

@@ -66,7 +66,7 @@ class State:
         """The chips in play."""
         return math.fsum(self.modes.dot(self.grid.chips).tolist())
 
-    @property
+    @cached_property
     def mean_stack(self) -> float:
         """The chips per player."""
         return self.chips / self.players
@@ -83,7 +83,7 @@ class Step(ABC):
     def __init__(self, problem: Problem, origin: State, end: float) -> None:
         self.problem, self.origin, self.end = problem, origin, end
         self.length = end - origin.time
-        self._scale = 1 / group_sizes(problem, origin.by_group)
+        self._sizes = group_sizes(problem, origin.by_group).tolist()
 
     @staticmethod
     @abstractmethod
@@ -159,13 +159,12 @@ class Step(ABC):
 
     def _size(self, change: Array) -> float:
         """The share of a group that a change in the modes moves past zero or a typical stack."""
-        grid, change = self.origin.grid, change.reshape(self.origin.modes.shape)
-        length, columns = (
-            math.sqrt(self.origin.mean_stack),
-            (change.dot(grid.players), grid.norm(change), self._scale),
-        )
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        return float(max(max(abs(out), moved / length) * scale for out, moved, scale in rows))
+        grid, mean, most = self.origin.grid, self.origin.mean_stack, 0.0
+        change = change.reshape(len(self._sizes), -1)
+        outs, moves = change.dot(grid.players).tolist(), grid.squared_norm(change).tolist()
+        for out, moved, size in zip(outs, moves, self._sizes, strict=True):
+            most = max(max(math.sqrt(moved / mean), abs(out)) / size, most)
+        return most
 
 
 def group_sizes(problem: Problem, by_group: Array) -> Array:

@@ -39,8 +39,7 @@ def is_first_order(problem: Problem) -> bool:
 def lattice(problem: Problem) -> Lattice | None:
     """The multiples on which the stacks lie, or None if the rules spread them in between."""
     rules = problem.rules
-    is_moved = rules.extra_term or any(part.velocity for part in rules.diffusions)
-    if is_moved or not is_first_order(problem):
+    if rules.extra_term or not is_first_order(problem) or any(d.velocity for d in rules.diffusions):
         return None
     if "lattice" not in rules.memory:
         gains = np.concatenate([jumps(e, _WHOLE[:, None], _WHOLE)[1] for e in rules.encounters])

@@ -12,9 +12,10 @@ from pokerphysics.solvers._problem.rules import Moment
 from pokerphysics.solvers._problem.scales import Scales
 from pokerphysics.solvers._spectral.laguerre import basis, passband, stretch
 
-_SIZES = (64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
+_SIZES = (48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
 _HEADROOM = 1.6  # a new grid reaches this much further than it must, so that it lasts some steps
 _MARGIN = 1.1  # a grid is kept while it reaches this much further
+_LOOSE = 2e-4  # above this tolerance six stages are the quickest in a step, and below it eight
 _RUNGS = 8  # units lie on a ladder with so many rungs to a doubling, so that few stretches occur
 _EARLY = 0.05  # until the mean stack has changed by this fraction, the tail is known beforehand
 _FINEST = 300  # per mean stack; a series that resolved more would need over 1,000 terms
@@ -24,22 +25,16 @@ _SLACK = 1.2  # a grid is kept until it is short of terms by this factor
 class LaguerreGrid(DiagonalGrid):
     """Series of `size` Laguerre functions of x / `unit` that vanish at zero, for one group."""
 
-    stages = 8  # six take more steps at tight tolerances, and ten are no quicker
-
     def __init__(self, problem: Problem, size: int, unit: float) -> None:
         self._problem, self._basis, self.unit = problem, basis(size), unit
+        self.stages = 6 if problem.tolerance > _LOOSE else 8
         self.decay = self._basis.decay / unit**2
         self.players, self.chips = self._basis.players, self._basis.chips * unit
-        self._lengths = 1 / (self.decay * unit)
+        self.lengths = 1 / (self.decay * unit)
 
     def kernel(self, modes: Array) -> Array:
         """K(P)."""
-        rows = modes[:, 0]
-        return np.asarray(self._basis.kernel(rows)[:, None] / modes.dot(self.players)[..., None])
-
-    def norm(self, modes: Array) -> Array:
-        """The root of the integral over x of (∫ₓ P)²."""
-        return np.asarray(np.sqrt(np.square(modes).dot(self._lengths)))
+        return np.asarray(self._basis.kernel(modes) / modes.dot(self.players)[:, None])
 
     def balanced(self, modes: Array, chips: float) -> Array:
         """The modes, scaled to make up for the chips in the tail that the series cuts off."""

@@ -13,7 +13,10 @@ from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.convolution import all_in_kernel, chips_beyond
 from pokerphysics.solvers._finite_volume.jumps import JumpTable, roles
 from pokerphysics.solvers._finite_volume.mesh import Mesh
+from pokerphysics.solvers._finite_volume.quadrature import is_smooth_in_ratio
+from pokerphysics.solvers._finite_volume.sines import SineGrid
 from pokerphysics.solvers._finite_volume.stakes import Stakes
+from pokerphysics.solvers._problem.problem import checked_problem
 
 GROUPS = [pp.Group("a", 0.2, 0.7), pp.Group("b", 0.5), pp.Group("c", 0.3, 0.4)]
 MESHES = [Mesh(24), Mesh(12, 12, 0, 0.2), Mesh(8, 8, 8, 0.3)]
@@ -66,6 +69,19 @@ def test_the_fft_is_the_table_of_the_papers_all_in(seed, size):
     assert knockouts == pytest.approx(counts.sum() / 4)
 
 
+@given(st.integers(0, 99), st.sampled_from([8, 20, 32]), st.integers(1, 3))
+@settings(max_examples=10)
+def test_the_kernel_in_sines_is_that_at_the_nodes_of_each_mesh(seed, size, rows):
+    problem = checked_problem(pp.Tournament(9, 1, pp.ExponentialBlinds(1, 9)), None, None, 1e-4)
+    grid = SineGrid(problem, Cells(Mesh(size), 1.0))
+    counts = [random_field(cells.mesh, rows, seed)[0] for cells in grid.layers]
+    for each in counts:
+        each[:, each.shape[1] // 2 :] = 0  # nobody passes the far end
+    after = grid.to_counts(grid.kernel(grid.to_modes(counts)))
+    for found, before in zip(after, counts, strict=True):
+        assert found == pytest.approx(all_in_kernel(before), abs=1e-13)
+
+
 @pytest.mark.parametrize("who", [None, "a"])
 def test_the_all_in_between_groups_is_the_table(who):
     duel, mesh = pp.Duel(1).parts()[0]._with(who=who), Mesh(32)
@@ -109,6 +125,14 @@ def test_the_compiled_sum_with_a_tail_keeps_the_chips_and_agrees_on_a_smooth_fun
     assert gains[:, 1:] == pytest.approx(table(duel, mesh).backward(values, field)[:, 1:], abs=1e-6)
 
 
+def test_a_table_is_the_same_in_any_batches(monkeypatch):
+    counts, field = random_field(MESHES[2], 3, 1)
+    whole = table(ROUGH, MESHES[2], GROUPS, spreads_rests=True).forward(counts, field)
+    monkeypatch.setattr("pokerphysics.solvers._finite_volume.jumps._BATCH", 500)
+    in_parts = table(ROUGH, MESHES[2], GROUPS, spreads_rests=True).forward(counts, field)
+    assert np.column_stack(in_parts) == pytest.approx(np.column_stack(whole), abs=1e-13)
+
+
 def test_equal_stacks_tie_only_where_they_can():
     bully = pp.Encounter(1, [(1, lambda x, y: np.where(x > y, y, 0))])
     counts = np.eye(8)[2:3]
@@ -128,6 +152,33 @@ def test_a_band_between_two_nodes_is_found():
     mesh = Mesh(16)
     means = mesh.means(lambda x: (x > 5.2) & (x < 5.5))
     assert (means.sum(), means @ mesh.nodes) == pytest.approx((0.3, 0.3 * 5.35), rel=5e-3)
+
+
+@pytest.mark.parametrize(
+    ("shift", "slope", "width"), [(3.13, 1, 0.04), (0, 1, 0.1), (0, 1.371, 0.04), (19.3, -1, 0.04)]
+)
+def test_a_thin_band_in_the_difference_the_ratio_or_the_sum_is_found(shift, slope, width):
+    """It is sampled, with a standard error of about 1% at these widths."""
+
+    def rate(x, y):
+        return 1.0 * (abs(x - shift - slope * y) < width / 2)
+
+    def density(x):
+        return np.exp(-(((x - 10) / 4) ** 2))
+
+    counts, y = density(np.arange(40) / 2)[None] / 2, np.arange(0, 20, 0.01)
+    jumps = table(pp.Encounter(rate, [(1, lambda x, y: y)]), Mesh(40), unit=0.5)
+    exact = width * density(y) @ density(shift + slope * y) * 0.01
+    assert jumps.forward(counts, counts)[1] == pytest.approx(exact, rel=0.03)
+
+
+def test_only_a_rule_with_no_band_in_the_ratio_is_spared_the_scans():
+    def rule(rate):
+        return pp.Encounter(rate, [(1, lambda x, y: np.where(x > y, y, -x / 3))])
+
+    assert is_smooth_in_ratio(rule(lambda x, y: x / (x + y)))
+    assert not is_smooth_in_ratio(rule(lambda x, y: 1.0 * (abs(x / y - 1.371) < 0.002)))
+    assert not is_smooth_in_ratio(rule(lambda x, y: 1.0 * (abs(x / y - 1) < 0.005)))
 
 
 def smooth(x):

@@ -132,3 +132,13 @@ def test_the_density_jumps_where_sigma_steps():
     shares = pp.solve_fokker_planck(tournament, 3000).cdf(x)[0]
     exact = np.minimum(x, 4.3) ** 2 / 10 + np.maximum(x**2 - 4.3**2, 0)
     assert shares / shares[-1] == pytest.approx(exact / exact[-1], abs=2e-3)
+
+
+def test_a_rule_for_a_thin_band_of_ratios_agrees_with_the_particles():
+    """100 runs of `simulate_particles` left 424.3 ± 1 players. Without the rule 544 are left."""
+    rule = pp.Encounter(
+        lambda x, y: 1.0 * (abs(x / y - 1.51) < 0.01),
+        [(0.5, np.minimum), (0.5, lambda x, y: -np.minimum(x, y))],
+    )
+    field = pp.Tournament(1000, 20, pp.ExponentialBlinds(1, 100), 10, 1.5, 0, [rule])
+    assert pp.solve_fokker_planck(field, 100, tol=1e-2).players_left == pytest.approx(424.3, 1e-2)
