@@ -19,6 +19,7 @@ Either may be left out, and its profiles then stay as they are. Each takes a min
 import argparse
 import csv
 import json
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -195,6 +196,13 @@ def scores(forecasts: Array, counts: Sequence[Count]) -> dict[str, float]:
     )
 
 
+def one_event_scores(profile: Profile, counts: Sequence[Count]) -> dict[str, float]:
+    """The scores on the counts of one event, from so many runs that the seed does not matter."""
+    course, minutes = Course(counts[0].event(profile), 16 * WORK), [c.minute for c in counts]
+    forecasts = [course.players_left(np.array(minutes), z) for z in (0, -SCORE, SCORE)]
+    return scores(np.transpose(forecasts), counts)
+
+
 def online_counts(folder: Path) -> list[Count]:
     def rows(name: str) -> list[dict[str, str]]:
         return list(csv.DictReader((folder / name).read_text().splitlines()))
@@ -232,13 +240,19 @@ def fit_large_fields(folder: Path) -> tuple[dict[str, Profile], dict]:
         "online_events": len(counts),
         "online_structures": len(set(structures)),
         "online_in_sample": scores(np.array([c.forecast(online) for c in counts]), counts),
-        "live_in_sample": scores(np.array([c.forecast(live) for c in main_event]), main_event),
+        "live_in_sample": one_event_scores(live, main_event),
     }
     for name, groups in (("leave_one_event_out", events), ("leave_one_structure_out", structures)):
         found[name] = {
             "online": scores(held_out(result, counts, groups), counts),
             "rule of 20": scores(rule_of_20(counts, groups), counts),
         }
+    slowest = math.ceil(max(count.event(online).doubling_minutes for count in counts))
+    online = replace(online, slowest_doubling=slowest)
+    # The Main Event is far slower than any of those, so it tests the fall of their all-in rate.
+    for name, limit in (("online_on_main_event", slowest), ("constant_rate_on_main_event", None)):
+        at_tables = replace(online, deals_per_hour=live.deals_per_hour, slowest_doubling=limit)
+        found[name] = one_event_scores(at_tables, main_event)
     return {"online": online, "live": live}, found
 
 
@@ -349,6 +363,14 @@ def fit_home(games: Sequence[Game]) -> tuple[dict[str, Profile], dict]:
     return {"home": home}, found
 
 
+def share_the_limit(profiles: dict[str, dict]) -> None:
+    """Allow every profile as many all-ins in one doubling as the slowest online event had."""
+    hourly = {name: each["all_in_rate"] * each["deals_per_hour"] for name, each in profiles.items()}
+    most = profiles["online"]["slowest_doubling"] * hourly["online"]
+    for name, each in profiles.items():
+        each["slowest_doubling"] = round(most / hourly[name])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, nargs="?", help="where the online events are")
@@ -365,6 +387,7 @@ def main() -> None:
         for name, profile in profiles.items():
             document["profiles"][name] = {k: v for k, v in asdict(profile).items() if k != "name"}
         document["scores"] |= found
+    share_the_limit(document["profiles"])
     text = json.dumps(document, indent=2) + "\n"
     write_atomically(options.output, text)
     print(text, end="")

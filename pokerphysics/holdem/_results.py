@@ -110,11 +110,13 @@ def rates(tally: Array, squares: Array) -> dict[str, Array]:
     total = tally.sum(axis=1)
     equities = tally @ shares / (pot * total)
     variance = (squares * (shares / pot - equities[:, None]) ** 2).sum(axis=1)
+    # One more win and one more loss, so that a few draws that happen to agree are not called exact.
+    variance += (squares.sum(axis=1) / total) ** 2 * (equities**2 + (1 - equities) ** 2)
     return {
         "wins": _frozen(tally[:, 1] / total),
         "ties": _frozen(tally[:, 2:].sum(axis=1) / total),
         "equities": _frozen(equities),
-        "standard_errors": _frozen(np.sqrt(variance) / total),
+        "standard_errors": _frozen(np.minimum(np.sqrt(variance) / total, 0.5)),
     }
 
 

@@ -53,12 +53,12 @@ def test_without_all_ins_the_field_is_an_error_function(antes, weight):
 
 @pytest.mark.parametrize(("name", "stack"), [("live", 80_000), ("online", 10_000)])
 def test_counts_at_any_minute_are_the_solvers(name, stack):
-    profile, minutes = Profile.named(name), np.linspace(20, 330, 50)
+    profile, minutes = replace(Profile.named(name), slowest_doubling=None), np.linspace(20, 330, 50)
     pace = profile.deals_per_hour / 60
     blinds = pp.LevelBlinds(BLINDS, 20 * pace)
     model = pp.Tournament(5000, stack, blinds, sigma=profile.sigma, all_in_rate=profile.all_in_rate)
     exact = pp.solve_fokker_planck(model, minutes * pace, method="spectral", tol=1e-3)
-    result = pp.forecast(SHEET, players=5000, stack=stack, profile=name)
+    result = pp.forecast(SHEET, players=5000, stack=stack, profile=profile)
     assert result.players_left_at(minutes) == pytest.approx(exact.players_left, rel=0.02)
 
 
@@ -112,9 +112,26 @@ def test_a_short_sheet_is_continued_and_says_so(plain):
     assert not any("sheet" in note for note in plain.notes)
 
 
-def test_a_profile_that_outruns_the_blinds_is_flagged():
-    slow = pp.forecast(SHEET.with_level_minutes(90), **FIELD, profile="online")
+def test_a_fixed_all_in_rate_that_outruns_the_blinds_is_flagged():
+    fixed = replace(Profile.named("online"), slowest_doubling=None)
+    slow = pp.forecast(SHEET.with_level_minutes(90), **FIELD, profile=fixed)
     assert "big blinds in play" in slow.notes[-1]
+
+
+def test_the_online_profile_follows_a_far_slower_event_than_it_was_fitted_to():
+    sheet = pp.read_structure("sample:wsop_main_structure")
+    seen = pp.events.read_observations("sample:wsop_main_2024_players_left")
+    profile = replace(Profile.named("online"), deals_per_hour=30)
+    result = pp.forecast(sheet, players=10_112, stack=60_000, profile=profile)
+    fewest, most = result.interval_at(seen.play_minutes(sheet))
+    assert ((fewest <= seen.players_left) & (seen.players_left <= most)).all()
+    assert result.finish.earliest < sheet.starts[43] < result.finish.latest  # it ended in level 44
+
+
+def test_very_deep_stacks_wait_for_the_blinds():
+    sheet = Structure(100 * 1.3 ** np.arange(45), 60)
+    level = pp.forecast(sheet, players=9, stack=1e6, profile="online").finish.level
+    assert 9e6 / sheet.big_blinds[level - 1] < 500
 
 
 def test_late_entrants_bring_their_chips():
@@ -151,10 +168,10 @@ def test_stacks_continue_by_the_method_of_images():
 
 
 def test_stacks_without_a_time_are_placed_by_their_number(plain):
-    result = pp.forecast(SHEET, **FIELD, stacks=np.linspace(1e4, 9e4, 24))
+    result = pp.forecast(SHEET, **FIELD, stacks=np.linspace(1e4, 14e4, 24))
     assert result.start == plain.bubble.minutes
     assert "--after-level" in result.notes[1]
-    assert "60% of the chips" in result.notes[2]
+    assert "90% of the chips" in result.notes[2]
 
 
 @pytest.mark.parametrize(("target", "minutes"), [("5h", 300), (125, 125)])
@@ -213,6 +230,7 @@ def test_any_sheet_gives_an_orderly_forecast(rises, minutes, players, depth, pro
         ({"add_ons": 201, "late_levels": 6}, "add_ons"),
         ({"add_on_chips": 5000}, "--add-ons"),
         ({"confidence": 0.9}, "--finish-in"),
+        ({"stacks": [9e4, 8e4, 7e4], "after_level": 5}, "give everyone's stack"),
         ({"confidence": 90, "finish_in": "5h"}, "confidence"),
         ({"observed": [1, 2]}, "Observations"),
         ({"observed": Observations([2], [201], by="level")}, "only 200 entered"),

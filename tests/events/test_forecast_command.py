@@ -126,6 +126,8 @@ def test_finish_at_takes_a_time_of_day(cli, sheet):
     at = cli.json(*command, "--finish-at", "0:30", "--confidence", "95%")
     longer = cli.json(*command, "--level-minutes", at["level_minutes"] + 1)
     assert at["finish"]["latest"] <= 210 < longer["finish"]["latest"]
+    assert "am or pm" in cli.error(*command, "--finish-at", "11:00")
+    assert "as 23h" in cli.error(*command, "--finish-in", "23:00")
     assert "--finish-at" in cli.json(*command, "--finish-in", "3:00")["notes"][0]
 
 

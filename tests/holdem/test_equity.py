@@ -230,3 +230,12 @@ def test_an_interrupt_stops_the_threads():
 def test_impossible_spots_are_refused(ranges, options, message):
     with pytest.raises(InputError, match=message):
         equity(ranges, **options)
+
+
+def test_the_error_of_a_combo_that_is_seldom_drawn_holds():
+    spot = {"ranges": ["any", "22+,Ax"], "board": "Qh7h2c"}
+    exact = equity(**spot).hands[0]
+    truth = dict(zip(exact.combos, exact.equities, strict=True))
+    few = equity(**spot, method="sampled", runs=3000).hands[0]  # under three draws a combo
+    misses = np.abs(few.equities - [truth[combo] for combo in few.combos])
+    assert np.mean(misses <= 2 * few.standard_errors) > 0.95

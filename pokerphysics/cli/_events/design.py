@@ -74,7 +74,7 @@ def command(
     if hours is not None and finish_at is None:
         target = _minutes(hours)
     elif finish_at is not None and hours is None:
-        target = shared.minutes_until(finish_at, first_deal, notes)
+        target = shared.minutes_until(finish_at, start)
     else:
         raise InputError("give one of --hours 4 and --finish-at 23:00")
     chance, kinds = shared.chance(confidence) or 0.5, shared.denominations(chips)

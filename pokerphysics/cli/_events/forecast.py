@@ -96,7 +96,7 @@ def command(
     _keep_inputs(output, file, observed, stacks, payouts)
     notes: list[str] = []
     first_deal, seated = shared.first_deal(start), count("--players", players)
-    target = _target(finish_in, finish_at, first_deal, notes)
+    target = _target(finish_in, finish_at, start, notes)
     lengths_are_open = bool(target) and not (level_minutes or observed or stacks or left)
     common = _readers.Options(decimal=decimal, flags={})
     options = replace(
@@ -206,17 +206,22 @@ def _colour_ups(
 
 
 def _target(
-    finish_in: str | None, finish_at: str | None, first_deal: float | None, notes: list[str]
+    finish_in: str | None, finish_at: str | None, start: str | None, notes: list[str]
 ) -> float | None:
     """The minutes within which the event should end, if that is asked."""
     from pokerphysics._readers import parse_duration
 
     if finish_in is None:
-        return None if finish_at is None else shared.minutes_until(finish_at, first_deal, notes)
+        return None if finish_at is None else shared.minutes_until(finish_at, start)
     if finish_at is not None:
         raise InputError("give only one of --finish-in and --finish-at")
     minutes = parse_duration("--finish-in", finish_in)
-    if ":" in finish_in and (first_deal is not None or minutes > DAY / 2):
+    if ":" in finish_in and DAY / 2 < minutes <= DAY:
+        raise InputError(
+            f"--finish-in {finish_in} may be a time of day; give that as --finish-at, or write "
+            f"the length as {minutes / 60:g}h"
+        )
+    if ":" in finish_in and start is not None:
         notes.append(
             f"took --finish-in for a length, of {minutes / 60:.3g} hours; for a time of day give "
             "--finish-at"

@@ -109,15 +109,19 @@ def first_deal(start: str | None) -> float | None:
     return None if start is None else parse_time_of_day("--start", start)
 
 
-def minutes_until(finish_at: str, start: float | None, notes: list[str]) -> float:
+def minutes_until(finish_at: str, start: str | None) -> float:
     """The minutes from the first deal to the next time that the clock shows --finish-at."""
-    from pokerphysics._readers import parse_time_of_day
+    from pokerphysics._readers.times import clock_period, parse_time_of_day
 
     if start is None:
         raise InputError("--finish-at needs the time of the first deal too, such as --start 19:00")
-    minutes = (parse_time_of_day("--finish-at", finish_at) - start) % DAY or DAY
-    if minutes > DAY / 2:
-        notes.append(f"--finish-at is {minutes / 60:.3g} hours after --start; check am and pm")
+    end = parse_time_of_day("--finish-at", finish_at)
+    minutes = (end - parse_time_of_day("--start", start)) % DAY or DAY
+    if minutes > DAY / 2 and min(clock_period([start]), clock_period([finish_at])) < DAY:
+        raise InputError(
+            f"--finish-at may be {minutes / 60:.3g} hours after --start, or "
+            f"{minutes / 60 - 12:.3g}; write both with am or pm"
+        )
     return minutes
 
 
@@ -127,4 +131,6 @@ def profile(name: str | None, people: int, **options: float | None) -> "Profile"
 
     name = usual_profile(people) if name is None else name
     changes: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
+    if "all_in_rate" in changes:  # a rate that is given holds on any sheet
+        changes["slowest_doubling"] = None
     return replace(pp.events.Profile.named(name.lower()), **changes)

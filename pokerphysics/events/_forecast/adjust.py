@@ -93,8 +93,8 @@ def ending_on_time(event: Event, clock_minutes: float, score: float) -> Course:
     length = round(math.exp(root_near(too_late, guess, _ELASTICITY, bounds, _FINISH_NOISE)))
     if length == _LONGEST_LEVEL:
         raise InputError(
-            f"even levels of {_LONGEST_LEVEL} minutes end sooner, since all-ins thin the field "
-            "whatever the blinds; finish earlier, or lower the all-in rate"
+            f"even levels of {_LONGEST_LEVEL} minutes end sooner; finish earlier, or give deeper "
+            "stacks or a lower all-in rate"
         )
     while overrun(length) > 0:
         if length == _SHORTEST_LEVEL:

@@ -1,10 +1,11 @@
 """A real tournament, in minutes of play, and its translation into the model, in deals."""
 
 import math
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,8 @@ from pokerphysics.solvers import Evolution, solve_fokker_planck
 ROUNDING = 1e-6  # minutes: more than the error in a time that went to deals and back
 _TOLERANCE = 1e-2  # the solver does far better than this, and real events scatter twenty times more
 _DEEPEST = 400  # effective blinds in the mean stack at the start
+_DEEPEST_START = 500  # big blinds; no event that was fitted starts deeper
+_FINAL_DEPTH = 30  # big blinds in play at about the finish
 _TREND_LEVELS = 5  # added levels rise as the sheet's last so many do, within these bounds:
 _LEAST_GROWTH, _MOST_GROWTH = 1.2, 2.0
 
@@ -82,6 +85,21 @@ class Event:
         mean = self.stack if self.stacks is None else self.stacks.mean()
         antes = self.continued_levels(self.structure.table_antes(self.profile.seats), self.growth)
         return np.maximum(self.big_blinds + self.profile.ante_weight * antes, mean / _DEEPEST)
+
+    @cached_property
+    def doubling_minutes(self) -> float:
+        """The mean time in which the big blind doubles, from the first deal to about the finish."""
+        blinds = self.big_blinds
+        last = np.argmax(blinds >= max(self.most_chips / _FINAL_DEPTH, 2 * blinds[0]))
+        return float(self.ends[last - 1] / np.log2(blinds[last] / blinds[0]))
+
+    @cached_property
+    def all_in_shares(self) -> Array:
+        """The share of the profile's all-in rate that each level keeps, where stacks are deep."""
+        if (slowest := self.profile.slowest_doubling) is None:
+            return np.ones(self.ends.size)
+        early = np.minimum(_DEEPEST_START * self.big_blinds / self.stack, 1)
+        return early * min(slowest / self.doubling_minutes, 1)
 
     @cached_property
     def entry_closes(self) -> float:
@@ -178,9 +196,18 @@ class Event:
         model = Tournament(
             self.players, self.stack, blinds, play.seats, play.sigma, play.all_in_rate, terms
         )
-        if extra := purchases.extra_all_ins / self.pace:
-            return replace(model, all_in_rate=partial(_raised_all_in_rate, model, extra, closes))
-        return model
+        shares, extra = self.all_in_shares, purchases.extra_all_ins / self.pace
+        if not extra and shares.min() == 1:
+            return model
+        if not extra and shares.min() == shares.max() and not callable(play.all_in_rate):
+            return replace(model, all_in_rate=shares[0] * play.all_in_rate)
+        ends, kept = (self.ends[:-1] * self.pace).tolist(), shares.tolist()
+
+        def rate(time: float, depth: float) -> float:
+            usual = model.all_in_rate_at(time, depth) * float(kept[bisect(ends, time)])
+            return usual + (extra if time < closes else 0.0)
+
+        return replace(model, all_in_rate=rate)
 
     def play_out(self, start: float) -> PlayOut:
         """The model for a finite field, with the add-ons, from this minute of play on."""
@@ -218,10 +245,3 @@ def solver_errors() -> Iterator[None]:
             "solved; check the blinds, the level lengths, the stacks and the rebuys, and any "
             "change to the profile"
         ) from error
-
-
-def _raised_all_in_rate(
-    model: Tournament, extra: float, until: float, time: float, depth: float
-) -> float:
-    """The model's all-in rate, with more while rebuys are open."""
-    return model.all_in_rate_at(time, depth) + (extra if time < until else 0.0)

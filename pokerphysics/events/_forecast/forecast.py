@@ -30,6 +30,7 @@ from pokerphysics.events._structure import Structure
 
 _MAX_STACKS = 100_000
 _CHIP_TOLERANCE = 0.05  # stacks that miss the chips sold by a larger share earn a note
+_LEAST_CHIPS = 0.8  # and a list with less than this share of the starting chips lacks players
 _AFTER_LEVEL = "--after-level (after_level= in Python)"
 _LATE_ENTRY = "--late-entries and --late-levels (late_entries= and late_levels= in Python)"
 
@@ -207,6 +208,12 @@ def _with_stacks(event: Event, stacks: ArrayLike, level: float | None, notes: li
         raise InputError("the stacks are older than the last count; leave out one or the other")
     _check_counts(event, np.array([minute]), np.array([float(chips.size)]))
     check_depth("the average stack", chips.mean(), float(event.big_blinds[event.level_at(minute)]))
+    if chips.sum() < _LEAST_CHIPS * event.players * event.stack:
+        raise InputError(
+            f"the {chips.size:,} stacks hold {chips.sum():,.0f} chips, but {event.players:,} "
+            f"players brought {event.players * event.stack:,.0f}; give everyone's stack, or "
+            "correct the number of players or the starting stack"
+        )
     share = chips.sum() / event.chips_sold(minute)
     if abs(share - 1) > _CHIP_TOLERANCE:
         notes.append(

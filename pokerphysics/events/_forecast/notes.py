@@ -67,7 +67,8 @@ def closing_notes(event: Event) -> list[str]:
 
 def course_notes(course: Course) -> list[str]:
     """Say where the event that was solved departs from the one given, or from real ones."""
-    return _add_on_notes(course.event) + _sheet_notes(course) + _finish_notes(course)
+    event = course.event
+    return _add_on_notes(event) + _rate_notes(event) + _sheet_notes(course) + _finish_notes(course)
 
 
 def _add_on_notes(event: Event) -> list[str]:
@@ -75,6 +76,15 @@ def _add_on_notes(event: Event) -> list[str]:
     bought = event.purchases.add_ons
     note = f"only about {bought:,.0f} players are left to take the {event.add_ons:,.0f} add-ons"
     return [note] if round(bought) < round(event.add_ons) else []
+
+
+def _rate_notes(event: Event) -> list[str]:
+    """Say so if the sheet is slower than those for which the profile's all-in rate holds."""
+    note = (
+        f"the blinds take {event.doubling_minutes:,.0f} minutes to double, so stacks stay deep and "
+        f"the all-in rate is taken as {event.all_in_shares[-1]:.0%} of the profile's"
+    )
+    return [note] if event.all_in_shares[-1] < 0.995 else []
 
 
 def _sheet_notes(course: Course) -> list[str]:
@@ -96,11 +106,11 @@ def _sheet_notes(course: Course) -> list[str]:
 
 
 def _finish_notes(course: Course) -> list[str]:
-    """Say so if all-ins outrun the blinds, where real players would slow down."""
+    """Say so if an all-in rate that the user has fixed outruns the blinds."""
     event = course.event
     in_play = event.chips(course.finish) / event.big_blinds[event.level_at(course.finish)]
     note = (
         f"the forecast ends with {in_play:,.0f} big blinds in play, which real events do not; the "
         "levels are too long for this profile's all-in rate, so expect a later finish"
     )
-    return [note] if in_play > _DEEPEST_FINISH else []
+    return [note] if in_play > _DEEPEST_FINISH and event.profile.slowest_doubling is None else []

@@ -32,6 +32,10 @@ class Profile(Stored):
     spread
         The standard deviation of ln(players left) between like events, beyond the scatter of a
         small count.
+    slowest_doubling
+        The all-in rate holds for sheets whose blinds double within so many minutes. On a slower one
+        stacks stay deeper, and the rate falls in proportion. It also falls while a starting stack
+        is over 500 big blinds. None keeps the rate on any sheet.
     name
         What results call the profile.
 
@@ -48,6 +52,7 @@ class Profile(Stored):
     seats: int = 9
     ante_weight: float = 1 / 3
     spread: float = 0.2
+    slowest_doubling: float | None = None
     name: str = field(default="custom", compare=False)
 
     def __post_init__(self) -> None:
@@ -59,6 +64,8 @@ class Profile(Stored):
             "ante_weight": checks.number("ante_weight", self.ante_weight, at_least=0, at_most=10),
             "spread": checks.number("spread", self.spread, at_least=0, at_most=1),
         }
+        if (slowest := self.slowest_doubling) is not None:
+            checked["slowest_doubling"] = checks.number("slowest_doubling", slowest, above=0)
         for name, value in checked.items():
             object.__setattr__(self, name, value)
 
