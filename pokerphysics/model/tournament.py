@@ -94,23 +94,23 @@ class Tournament(Stored):
     def blind_at(self, time: float) -> float:
         """The blind b(t), in chips."""
         blind = self.blinds(time)
-        if type(blind) is float and 0 < blind < math.inf:  # solvers ask thousands of times
-            return blind
+        if isinstance(blind, float) and 0 < blind < math.inf:  # solvers ask thousands of times
+            return float(blind)
         return checks.number(f"the blind at deal {time:g}", blind, above=0)
 
     def sigma_at(self, time: float, depth: float) -> float:
         """σ at a time when the mean stack is `depth` blinds."""
         if callable(self.sigma):
-            if type(sigma := self.sigma(time, depth)) is float and 0 < sigma < math.inf:
-                return sigma
+            if isinstance(sigma := self.sigma(time, depth), float) and 0 < sigma < math.inf:
+                return float(sigma)
             return checks.number(f"sigma at deal {time:g}", sigma, above=0)
         return math.sqrt(betting.variance(self.seats)) if self.sigma is None else self.sigma
 
     def all_in_rate_at(self, time: float, depth: float) -> float:
         """The all-in rate at a time when the mean stack is `depth` blinds."""
         if callable(self.all_in_rate):
-            if type(rate := self.all_in_rate(time, depth)) is float and 0 <= rate <= 1:
-                return rate
+            if isinstance(rate := self.all_in_rate(time, depth), float) and 0 <= rate <= 1:
+                return float(rate)
             return _rate(f"all_in_rate at deal {time:g}", rate)
         if self.all_in_rate is not None:
             return self.all_in_rate

@@ -1,14 +1,13 @@
 """A user's own FiPy term. The user's cells lie between our nodes, so their mesh starts at zero."""
 
 import importlib
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pokerphysics._support import checks
-from pokerphysics._support.errors import InputError
+from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume import assembly
 from pokerphysics.solvers._finite_volume.cells import Cells
@@ -19,6 +18,12 @@ from pokerphysics.solvers._timestepping import tridiagonal
 
 _ON_FACES = ("diffusion", "convection")
 _LONGER, _PROBE_NODES = 64, 4096  # the mesh on which a term is tried, to see where it sends players
+_SUBCELLS = 2**16  # on which a term with steps or narrow peaks is read, at a few ms each time
+_SPREAD = 3  # three readings of a step lie up to twice its error apart, and errors partly cancel
+_DECAYS = np.array([0, 1, 4])  # per mean stack: the means of exp(−kx) by which a change is weighed
+
+ROUGH = "the longest stack at which extra_term is rough"
+"""The key in the rules' memory under which a search leaves that stack, if it finds one."""
 
 
 class Assembled(NamedTuple):
@@ -29,50 +34,91 @@ class Assembled(NamedTuple):
     stiff_bands: Array
 
 
-def longer(cells: Cells) -> Cells:
-    """Coarse cells that reach far beyond these."""
-    return Cells(Mesh(_PROBE_NODES), _LONGER * cells.extent / _PROBE_NODES)
+def evaluate(rules: Rules, cells: Cells, counts: Array, now: Moment, parts: int = 0) -> Assembled:
+    """The user's term on these even cells, in a field of one group.
 
+    It is read on so many `parts` of each cell, by default as many as it needs, and averaged.
+    """
+    size, width, parts = cells.mesh.size, cells.width, parts or _parts_needed(rules, cells)
+    fractions, key = (np.arange(parts) + 0.5) / parts, ((size - 1) * parts, width / parts)
+    tents = np.array([1 - fractions, fractions])
+    values = (np.column_stack([counts[0, :-1], counts[0, 1:]]) / width @ tents).ravel()
+    density = remembered(rules, "density", key, lambda: density_on(*key))
+    totals = read(rules, density, values, now.time)
 
-def evaluate(rules: Rules, cells: Cells, counts: Array, now: Moment) -> Assembled:
-    """The user's term on these even cells, in a field of one group."""
-    size, width = cells.mesh.size, cells.width
-    totals = read(rules, size - 1, width, (counts[0, :-1] + counts[0, 1:]) / (2 * width), now.time)
-    if (lowest := totals["diffusion"].min()) < 0:
+    def in_cells(kind: str) -> Array:
+        found = totals[kind]
+        return ((found[:-1] + found[1:]) / 2 if kind in _ON_FACES else found).reshape(-1, parts)
+
+    def at_nodes(kind: str) -> Array:
+        """The mean under each node's tent."""
+        means = np.zeros(size)
+        if kind in totals:
+            means[:-1], above = tents @ in_cells(kind).T / parts
+            means[1:] += above
+        return means
+
+    # The diffusion is ∂(c ∂P/∂x)/∂x, so its rates take c from between the nodes. There it is the
+    # flux that is smooth, so the mean is the harmonic one of c and the small pots together.
+    between = np.zeros(size - 1)
+    if "diffusion" in totals:
         variance = coefficients(rules, cells.mesh, width / now.blind, now.variances)[0]
-        if lowest <= -variance.min() * now.blind**2 / 2:
-            _refuse("diffusion", totals["diffusion"], totals["diffusion"].argmin(), width, now.time)
-    # The diffusion is ∂(c ∂P/∂x)/∂x, so its rates take c from between the nodes.
-    diffusion = np.broadcast_to(totals["diffusion"], size) / width**2
-    between, flow = (diffusion[:-1] + diffusion[1:]) / 2, totals["convection"] / (2 * width)
-    down, up = np.append(0.0, between) + flow, np.append(between, 0.0) - flow
+        pots, own = variance[0, :-1] * now.blind**2 / 2, in_cells("diffusion")
+        if (whole := own + pots[:, None]).min() <= 0:
+            _refuse("diffusion", own.ravel(), whole.argmin(), width / parts, now.time)
+        between = 1 / (1 / whole).mean(axis=1) - pots
+    flow = at_nodes("convection") if parts > 1 else totals.get("convection", 0.0)
+    down = np.append(0.0, between) / width**2 + flow / (2 * width)
+    up = np.append(between, 0.0) / width**2 - flow / (2 * width)
     down[[0, -1]] = up[[0, -1]] = 0
-    bands = assembly.bands(down[None], up[None])
-    implicit = _at_nodes(totals["implicit source"], size)
+    bands, implicit = assembly.bands(down[None], up[None]), at_nodes("implicit source")
     bands[1] += implicit
     bands[0, :, 1] = bands[1, :, 0] = 0
-    source = width * _at_nodes(totals["source"], size)
-    source[0], source[-1] = 0, source[-1] / 2
+    source = np.append(0, width * at_nodes("source")[1:])
     change = tridiagonal.times(bands, counts) + source
     return Assembled(change, float(source.sum() + implicit @ counts[0]), bands)
 
 
-def read(rules: Rules, size: int, width: float, values: Array, time: float) -> dict[str, Array]:
-    """The sum of the term's coefficients of each kind, for a density with these `values`."""
-    fipy, totals = assembly.import_fipy(), defaultdict[str, Array](lambda: np.zeros(1))
-    with assembly.FIPY_LOCK:
-        density = remembered(
-            rules,
-            "density",
-            (size, width),
-            lambda: assembly.density_variable(fipy.Grid1D(nx=size, dx=width)),
+def sent(rules: Rules, cells: Cells, counts: Array, now: Moment) -> tuple[Cells, Array]:
+    """Coarse cells that reach far beyond these, and the term's change on them."""
+    probe = Cells(Mesh(_PROBE_NODES), _LONGER * cells.extent / _PROBE_NODES)
+    return probe, evaluate(rules, probe, cells.moved(counts[None], probe), now, 1).change[0]
+
+
+def check_edges(rules: Rules, cells: Cells, counts: Array, now: Moment, allowed: float) -> None:
+    """Refuse a term that changes by more than this share of the players a deal with the cells."""
+    if ROUGH not in rules.memory:
+        return
+    parts, players = _parts_needed(rules, cells), counts.sum()
+    weights = np.exp(np.outer(cells.stacks, -_DECAYS * players / (counts @ cells.stacks)))
+    changes = [evaluate(rules, cells, counts[None], now, parts + k).change for k in range(3)]
+    if (spread := np.ptp(np.vstack(changes) @ weights, axis=0).max()) > _SPREAD * allowed * players:
+        raise ConvergenceError(
+            f"extra_term has edges so sharp that cells of {cells.width / parts:.1g} chips misplace "
+            f"{spread:.1g} players a deal; smooth them, or give each cell the mean of the source "
+            "between its faces",
+            "raise tol",
         )
+
+
+def density_on(size: int, width: float) -> Any:
+    """The variable that the user's function is given, on so many equal cells."""
+    with assembly.FIPY_LOCK:
+        return assembly.density_variable(assembly.import_fipy().Grid1D(nx=size, dx=width))
+
+
+def read(rules: Rules, density: Any, values: Array, time: float) -> dict[str, Array]:
+    """The sum of the term's coefficients of each kind, when the `density` has these `values`."""
+    totals: dict[str, Array] = {}
+    with assembly.FIPY_LOCK:
         density.value = values
         for part in _parts(rules, density, time):
             try:
                 kind, coefficient = _coefficient(part, density)
-                shape = size + (kind in _ON_FACES)
-                totals[kind] = totals[kind] + np.broadcast_to(np.squeeze(coefficient), shape)
+                shape = values.size + (kind in _ON_FACES)
+                totals[kind] = np.broadcast_to(
+                    totals.get(kind, 0.0) + np.squeeze(coefficient), shape
+                )
             except Exception as error:  # FiPy's own errors share no narrower base
                 raise InputError(
                     f"FiPy cannot assemble extra_term ({error}); give a source, convection or "
@@ -80,8 +126,12 @@ def read(rules: Rules, size: int, width: float, values: Array, time: float) -> d
                 ) from error
     for kind, found in totals.items():
         if not (is_finite := np.isfinite(found)).all():
-            _refuse(kind, found, is_finite.argmin(), width, time)
+            _refuse(kind, found, is_finite.argmin(), float(density.mesh.dx), time)
     return totals
+
+
+def _parts_needed(rules: Rules, cells: Cells) -> int:
+    return max(_SUBCELLS // cells.mesh.size, 1) if ROUGH in rules.memory else 1
 
 
 def _refuse(kind: str, values: Array, place: np.intp, width: float, time: float) -> None:
@@ -89,12 +139,6 @@ def _refuse(kind: str, values: Array, place: np.intp, width: float, time: float)
         f"the {kind} in extra_term is {values[place]:.4g} at deal {time:g} and a stack of "
         f"{place * width:.4g} chips; keep it finite, and the whole diffusion positive"
     )
-
-
-def _at_nodes(values: Array, size: int) -> Array:
-    """The mean of the two cells beside each node."""
-    cells = np.broadcast_to(values, size - 1)
-    return np.asarray((np.append(cells[0], cells) + np.append(cells, cells[-1])) / 2)
 
 
 def _coefficient(term: Any, density: Any) -> tuple[str, Any]:

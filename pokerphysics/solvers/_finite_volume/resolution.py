@@ -80,7 +80,7 @@ class Resolution:
             width *= 2
         extent = self.occupied(cells, counts)
         if problem.rules.extra_term:
-            extent = max(extent, self._sent(cells, counts, now))
+            extent = max(extent, self._sent(cells, counts, scales, now))
         extent = scales.reach(extent, self._empty(counts.sum()))
         if problem.rules.extra_term:
             width = self._to_fit(width, _HEADROOM * extent)
@@ -160,12 +160,15 @@ class Resolution:
         share = _BULK / 10 if ties.lattice(self.problem) else _TABLED_BULK if has_table else _BULK
         return max(_bulk(cells, shares, share), self._least_core(scales))
 
-    def _sent(self, cells: Cells, counts: Array, now: Moment) -> float:
-        """The stack beyond which an extra_term sends nobody, from a trial on a far longer mesh."""
-        probe = extra_term.longer(cells)
-        field = cells.moved(counts[None], probe)
-        (sent,) = extra_term.evaluate(self.problem.rules, probe, field, now).change
-        return self.occupied(probe, sent) - 4 * probe.width if sent.any() else 0.0
+    def _sent(self, cells: Cells, counts: Array, scales: Scales, now: Moment) -> float:
+        """The stack beyond which an extra_term sends nobody, once it is seen to suit the cells."""
+        problem, rules = self.problem, self.problem.rules
+        played = max(problem.first_output, 2 * now.time) - problem.start.time
+        pace = max(scales.strength.pace(scales.mean), 1 / played)
+        extra_term.check_edges(rules, cells, counts, now, problem.tolerance * pace)
+        probe, sent = extra_term.sent(rules, cells, counts, now)
+        reach = self.occupied(probe, sent) - 4 * probe.width if sent.any() else 0.0
+        return float(max(reach, rules.memory.get(extra_term.ROUGH, 0.0)))
 
     def _to_fit(self, width: float, extent: float) -> float:
         """Cells for an extra_term widen rather than run out; refinement then shows the error."""

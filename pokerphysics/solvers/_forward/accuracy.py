@@ -13,6 +13,7 @@ from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.solvers._finite_volume import method as finite_volume
+from pokerphysics.solvers._finite_volume.extra_term import ROUGH
 from pokerphysics.solvers._finite_volume.grid import CellGrid
 from pokerphysics.solvers._finite_volume.resolution import Resolution
 from pokerphysics.solvers._forward.stepper import Method, initial_state
@@ -110,8 +111,9 @@ def refined(
     change = difference(found, solver(replace(problem, refinement=level - 1)))
     while change > aim and (level := level + 1) <= _MOST_REFINEMENTS:
         load, goal = _load(course(found)), most if change > most else aim
-        fall = 2 if ties.is_first_order(problem) else fall
-        if load > _QUICK and change > goal * fall ** int(-math.log2(load)):
+        fall = 2 if ties.is_first_order(problem) or ROUGH in rules.memory else fall
+        halvings = min(int(-math.log2(load)), _MOST_REFINEMENTS + 1 - level)
+        if (load > _QUICK or rules.extra_term) and change > goal * fall**halvings:
             break
         try:
             found, coarser = solver(replace(problem, refinement=level)), found

@@ -1,25 +1,25 @@
 """The user's functions of time, read at every deal so that no step passes over a change."""
 
 import math
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import repeat
 
 import numpy as np
 
-from pokerphysics import formulas
 from pokerphysics._support.errors import ConvergenceError
+from pokerphysics._support.types import Array
 from pokerphysics.model.blinds import ExponentialBlinds, LevelBlinds
-from pokerphysics.model.primitives import Primitive, factor_at, is_scheduled
-from pokerphysics.solvers._finite_volume import extra_term
+from pokerphysics.model.tournament import Tournament
+from pokerphysics.solvers._finite_volume.extra_search import Search
 from pokerphysics.solvers._problem.problem import Problem
 from pokerphysics.solvers._timestepping import breaks
+from pokerphysics.solvers._timestepping.breaks import Signal
 
-_MOST_DEALS = 1_000_000  # which take a second or two to read
+_MOST_DEALS = 1_000_000  # which take under a second to read
 _MOST_FIPY_DEALS = 100_000  # of an extra_term, which take up to a minute
 _LEAST_JUMP = 20.0  # in tolerances. Smaller jumps in a logarithm average out within the tolerance
 _LARGE_JUMP = 0.02  # and these are never left to average out
-_TINY = math.ulp(0.0)
-_CELLS, _EXTENT = 96, 6  # on which an extra_term is read, and their reach in mean stacks
 
 
 def smooth_until(problem: Problem, start: float, end: float, mean: float, pace: float) -> float:
@@ -28,49 +28,50 @@ def smooth_until(problem: Problem, start: float, end: float, mean: float, pace: 
     The functions are read at the depth of this `mean` stack. Each counts by the share by which it
     changes the `pace` at which the rules act on that stack.
     """
-    rules, tournament, pace = problem.rules, problem.rules.tournament, pace or 1 / (end - start)
+    rules, pace = problem.rules, pace or 1 / (end - start)
     most = _MOST_FIPY_DEALS if rules.extra_term else _MOST_DEALS
-    if start - problem.start.time >= most:
+    if start >= (last := problem.start.time + most):
         raise ConvergenceError(
             f"players remain after {most:,} deals, the most over which functions of time are read; "
             "let the blinds rise, ask for earlier times, or give numbers in place of the functions"
         )
-    depth, functions = mean / tournament.blind_at(start), list[Callable[[float], float]]()
-    if not isinstance(tournament.blinds, ExponentialBlinds | LevelBlinds):
-        functions.append(lambda time: 2 * math.log(tournament.blind_at(time)))
-    for parts, floor in (rules.diffusions, 0.0), (rules.encounters, pace):
-        functions += [partial(_log, part, depth, floor) for part in parts if is_scheduled(part)]
+    end, signals = min(end, last), [*_signals(rules.tournament, start, mean, pace)]
     if rules.extra_term:
-        effect = _effect(problem)
-        functions.append(lambda time: math.asinh(effect(time) / pace))
-    least, last = min(_LEAST_JUMP * problem.tolerance, _LARGE_JUMP), problem.start.time + most
-    stop = breaks.smooth_until(functions, start, min(end, last), least, problem.tolerance / pace)
-    return min(stop, last)
+        search = Search.near(problem, mean)
+        search.look(start, end, pace)
+        signals.append(Signal.of(lambda time: math.asinh(search.effect(time) / pace)))
+    least = min(_LEAST_JUMP * problem.tolerance, _LARGE_JUMP)
+    return min(breaks.smooth_until(signals, start, end, least, problem.tolerance / pace), last)
 
 
-def _log(part: Primitive, depth: float, floor: float, time: float) -> float:
-    return math.log(max(factor_at(part, time, depth) + floor, _TINY))
+def _signals(tournament: Tournament, start: float, mean: float, pace: float) -> Iterator[Signal]:
+    depth = mean / tournament.blind_at(start)
+    if not isinstance(tournament.blinds, ExponentialBlinds | LevelBlinds):
+        yield _logarithm(tournament.blinds, tournament.blind_at, 2, 0.0)
+    if callable(tournament.sigma):
+        yield _logarithm(tournament.sigma, tournament.sigma_at, 2, 0.0, depth)
+    if callable(tournament.all_in_rate):
+        yield _logarithm(tournament.all_in_rate, tournament.all_in_rate_at, 1, pace, depth)
 
 
-def _effect(problem: Problem) -> Callable[[float], float]:
-    """A rate per deal that changes whenever the extra_term does, in a field like the first."""
-    rules, mean = problem.rules, problem.chips / problem.players
-    if "effect" not in rules.memory:
-        width = _EXTENT * mean / _CELLS
-        shares = np.diff(formulas.wigner_cdf(np.arange(_CELLS + 1) * width / mean))
-        units = {"diffusion": mean**-2, "convection": 1 / mean, "source": mean / problem.players}
+def _logarithm(
+    function: Callable[..., float],
+    checked: Callable[..., float],
+    power: int,
+    floor: float,
+    *depth: float,
+) -> Signal:
+    """That of a `power` of a user's `function` plus a `floor`."""
 
-        @cache
-        def effect(time: float) -> float:
-            found = extra_term.read(rules, _CELLS, width, problem.players * shares / width, time)
-            # Uneven weights, so that no change cancels between the stacks.
-            return sum(
-                units.get(kind, 1.0)
-                * float(values @ np.cos(np.linspace(0, 1.2, values.size)))
-                / values.size
-                for kind, values in found.items()
-            )
+    def at_each(times: list[float]) -> Array:
+        # Checking each value takes several times as long as the call, so check them all at once.
+        with suppress(TypeError, ValueError):
+            values = np.fromiter(map(function, times, *map(repeat, depth)), float, len(times))
+            if (least := values.min()) >= 0 and least + floor > 0 and values.max() < math.inf:
+                return np.asarray(power * np.log(values + floor))
+        return np.array(list(map(at, times)))
 
-        rules.memory["effect"] = effect
-    found: Callable[[float], float] = rules.memory["effect"]
-    return found
+    def at(time: float) -> float:
+        return power * math.log(checked(time, *depth) + floor)
+
+    return Signal(at, at_each)

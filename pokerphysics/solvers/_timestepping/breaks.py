@@ -6,23 +6,35 @@ are first read at least once in every unit of time.
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.polynomial import legendre
 
 from pokerphysics._support.types import Array
 
 _CUT = (3 - math.sqrt(5)) / 2  # the golden section, from which even stairs cannot hide
 _SPAN = 1.6  # is cut into two parts, neither of which is a whole unit of time
-_FIRST_SPANS = 32  # are read at once, then twice as many, so that an early jump is found cheaply
+_FIRST_SPANS = 32  # are read at once, then 8 times as many, so that an early jump is cheap
 _MOST_CUTS = 500  # one jump takes about 150
 _DEGREE = 6  # a change that a polynomial of this degree follows shows in the stages of a step
 
 _Function = Callable[[float], float]
 
 
+class Signal(NamedTuple):
+    """A function of time: `at` one time, and `at_each` of many."""
+
+    at: _Function
+    at_each: Callable[[list[float]], Array]
+
+    @classmethod
+    def of(cls, function: _Function) -> Self:
+        """That of a function which is no quicker at many times."""
+        return cls(function, lambda times: np.array(list(map(function, times))))
+
+
 def smooth_until(
-    functions: Sequence[_Function], start: float, end: float, least: float, area: float
+    signals: Sequence[Signal], start: float, end: float, least: float, area: float
 ) -> float:
     """The time up to which a step from `start` may go. That is infinite if it may go to `end`.
 
@@ -30,8 +42,8 @@ def smooth_until(
     `area` under its curve.
     """
     stop = math.inf
-    for function in functions:
-        times, values, jump = _scan(function, start, min(end, stop), _CUT * least)
+    for signal in signals:
+        times, values, jump = _scan(signal, start, min(end, stop), _CUT * least)
         stop, count = min(stop, jump), times.size
         while count > 3 and _stray(times[:count], values[:count]) > area:
             count //= 2
@@ -39,26 +51,23 @@ def smooth_until(
     return stop
 
 
-def _scan(
-    function: _Function, start: float, end: float, least: float
-) -> tuple[Array, Array, float]:
+def _scan(signal: Signal, start: float, end: float, least: float) -> tuple[Array, Array, float]:
     """The times and the values before the first jump, and its time or infinity."""
     # The spans are the same for every step, so a function that is slow may remember its values.
     inner = _SPAN * np.arange(start // _SPAN + 1, end / _SPAN)
     last = math.nextafter(end, start)
     edges = np.concatenate([[start], inner[(inner > start) & (inner < last)], [last]])
-    times = np.interp(
-        np.add.outer(np.arange(edges.size), [0, _CUT]).ravel()[:-1], np.arange(edges.size), edges
-    )
+    times = edges.repeat(2)[:-1]
+    times[1::2] += _CUT * (edges[1:] - edges[:-1])
     values, first, count = np.empty(times.size), 0, 2 * _FIRST_SPANS
     while first < times.size - 1:
         part = values[first : first + count + 1]
-        part[:] = list(map(function, times[first : first + count + 1].tolist()))
+        part[:] = signal.at_each(times[first : first + count + 1].tolist())
         bends = part[1::2] - (1 - _CUT) * part[:-1:2] - _CUT * part[2::2]
         for low in first + 2 * np.flatnonzero(np.abs(bends) > least):
-            if (jump := _jump(function, times[low], times[low + 2], least)) is not None:
+            if (jump := _jump(signal.at, times[low], times[low + 2], least)) is not None:
                 return times[: low + 1], values[: low + 1], jump
-        first, count = first + count, 2 * count
+        first, count = first + count, 8 * count
     return times, values, math.inf
 
 
@@ -82,6 +91,9 @@ def _stray(times: Array, values: Array) -> float:
     """The area between the values and the polynomial that fits them best."""
     if not (np.ptp(values) and (span := float(times[-1] - times[0]))):
         return 0.0
-    basis = legendre.legvander(2 * (times - times[0]) / span - 1, min(_DEGREE, times.size // 3))
-    fitted = basis @ np.linalg.solve(basis.T @ basis, values @ basis)
+    x, values = 2 * (times - times[0]) / span - 1, values - values[0]
+    basis = np.ones((min(_DEGREE, times.size // 3) + 1, times.size))
+    for power in range(1, len(basis)):
+        np.multiply(basis[power - 1], x, out=basis[power])
+    fitted = np.linalg.solve(basis @ basis.T, basis @ values) @ basis
     return span * float(np.abs(values - fitted).mean())

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.linalg import eigh_tridiagonal
 from scipy.signal import fftconvolve
 from scipy.special import erf
 from scipy.stats import norm
@@ -188,8 +189,8 @@ def test_a_residual_term_is_the_source_that_fipy_makes_of_it():
         width = density.mesh.dx  # FiPy takes a residual over a whole cell for a source
         return fipy.ResidualTerm(fipy.ImplicitSourceTerm(-1e-3 / width, var=density))
 
-    result = pp.solve_fokker_planck(STEADY, 100, extra_term=quitting, tol=1e-2)
-    assert result.players_left == pytest.approx(1000 * erf(2**0.5) * math.exp(-0.1), rel=1e-3)
+    result = pp.solve_fokker_planck(STEADY, 25, extra_term=quitting, tol=1e-2)
+    assert result.players_left == pytest.approx(1000 * erf(8**0.5) * math.exp(-0.025), rel=1e-3)
 
 
 def test_a_term_that_acts_for_one_deal_is_seen():
@@ -199,6 +200,36 @@ def test_a_term_that_acts_for_one_deal_is_seen():
     result = pp.solve_fokker_planck(replace(STEADY, stack=100), 1000, extra_term=exodus, tol=1e-3)
     exact = 1000 * erf(100 / math.sqrt(2000)) * math.exp(-0.2)
     assert result.players_left == pytest.approx(exact, rel=1e-3)
+
+
+@pytest.mark.parametrize(("width", "since", "until"), [(0.03, 0, 50), (0.2, 20, 40), (20, 41, 42)])
+def test_a_source_far_beyond_the_field_is_found_however_narrow_or_brief(width, since, until):
+    def source(density, time):
+        z = (density.mesh.cellCenters.value[0] - 700) / width
+        rate = 60 / (until - since) * (since <= time < until)
+        return rate * np.exp(-z * z / 2) / (width * math.sqrt(2 * math.pi))
+
+    result = pp.solve_fokker_planck(replace(STEADY, stack=50), 50, extra_term=source, tol=1e-2)
+    assert result.players_left == pytest.approx(1060, rel=1e-3)
+    assert result.players_left * result.mean_stack == pytest.approx(50_000 + 700 * 60, rel=2e-3)
+
+
+def test_a_sink_that_steps_between_two_cells():
+    def quitting(density, time):
+        return -0.01 * (density.mesh.cellCenters.value[0] > 24.3) * density.value
+
+    x = np.arange(1, 801) / 10
+    rates, modes = eigh_tridiagonal(-100 - 0.01 * np.heaviside(x - 24.3, 0.5), np.full(799, 50.0))
+    exact = 1000 * modes[199] * np.exp(50 * rates) @ modes.sum(axis=0)
+    result = pp.solve_fokker_planck(STEADY, 50, extra_term=quitting, tol=1e-3)
+    assert result.players_left == pytest.approx(exact, rel=3e-4)
+
+
+def test_a_band_whose_edges_no_cells_can_place_is_refused():
+    with pytest.raises(pp.ConvergenceError, match="mean of the source between its faces"):
+        pp.solve_fokker_planck(
+            STEADY, 400, extra_term=lambda p, time: 5.0 * (abs(p.mesh.x.value - 700) < 0.1)
+        )
 
 
 def test_the_first_solves_may_come_from_several_threads():
