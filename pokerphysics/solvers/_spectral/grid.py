@@ -12,7 +12,7 @@ from pokerphysics.solvers._problem.rules import Moment
 from pokerphysics.solvers._problem.scales import Scales
 from pokerphysics.solvers._spectral.laguerre import basis, passband, stretch
 
-_SIZES = (48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
+_SIZES = (64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
 _HEADROOM = 1.6  # a new grid reaches this much further than it must, so that it lasts some steps
 _MARGIN = 1.1  # a grid is kept while it reaches this much further
 _LOOSE = 2e-4  # above this tolerance six stages are the quickest in a step, and below it eight
