@@ -75,10 +75,6 @@ class SmoothProfile:
             self._above[-1] * np.exp(np.minimum(self._x[-1] - x, 0) / self._tail_length)
         )
 
-    def _share_above(self, x: Array) -> Array:
-        body = self._survival(np.clip(x, 0, self._x[-1]))
-        return np.where(x > self._x[-1], self._tail(x), body)
-
     def pdf(self, x: Array) -> Array:
         """The share of the players per chip."""
         body = CubicSpline(self._x, self._density)(np.clip(x, 0, self._x[-1]))
@@ -87,7 +83,8 @@ class SmoothProfile:
 
     def cdf(self, x: Array) -> Array:
         """The share of the players with at most x chips."""
-        return np.where(x > 0, 1 - self._share_above(x), 0.0)
+        body = self._survival(np.clip(x, 0, self._x[-1]))
+        return np.where(x > 0, 1 - np.where(x > self._x[-1], self._tail(x), body), 0.0)
 
     def quantile(self, share: Array) -> Array:
         """The stack that this share of the players does not exceed."""
@@ -103,10 +100,12 @@ class SmoothProfile:
 
     def leader(self, players: float) -> float:
         """The expected largest of this many independent stacks, ∫ (1 − Fᴺ) dx."""
-        x = np.append(self._x, self._x[-1] + self._tail_length * np.arange(1, 80) / 2)
-        above = self._share_above(x[:-1] + np.multiply.outer(_GAUSS, np.diff(x)))
-        beaten = -np.expm1(players * np.log1p(-np.clip(above, 0, 1 - 1e-16)))
-        return float(beaten.mean(axis=0) @ np.diff(x))
+        widths = np.diff(self._x)
+        body = self._survival(self._x[:-1] + np.multiply.outer(_GAUSS, widths)).mean(axis=0)
+        steps = (np.arange(200) + 0.5) / 5
+        above = np.concatenate([body, self._above[-1] * np.exp(-steps)])
+        widths = np.concatenate([widths, np.full(steps.size, self._tail_length / 5)])
+        return float(-np.expm1(players * np.log1p(-np.clip(above, 0, 1 - 1e-16))) @ widths)
 
 
 class PointProfile:
