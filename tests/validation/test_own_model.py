@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pokerphysics as pp
-from pokerphysics.solvers._finite_volume import equation, jumps
+from pokerphysics.solvers._finite_volume import equation, jumps, quadrature
 from pokerphysics.solvers._problem.rules import Rules
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.validation._model import trial
@@ -80,9 +80,9 @@ def test_a_sigma_that_steps_is_confirmed():
 
 def test_a_wrong_table_of_jumps(monkeypatch):
     assert verdicts(BULLY, "keeps-players", "against-particles") == ["confirmed"] * 2
-    right = jumps.jumps
+    right = quadrature.jumps
     monkeypatch.setattr(
-        jumps, "jumps", lambda rule, x, y: (right(rule, x, y)[0][::-1], right(rule, x, y)[1])
+        quadrature, "jumps", lambda rule, x, y: (right(rule, x, y)[0][::-1], right(rule, x, y)[1])
     )
     found = verdicts(BULLY, "keeps-chips", "keeps-players", "against-particles")
     assert found == ["confirmed", "failed", "failed"]
