@@ -60,6 +60,19 @@ def test_a_term_that_starts_after_the_last_deal_is_named():
     assert "early" not in note
 
 
+def test_a_late_change_in_a_function_of_time_is_checked_or_named(monkeypatch):
+    model = replace(SHARKS, groups=(), sigma=lambda time, depth: 4 if 170 <= time < 180 else 1.5)
+    only = ["model-keeps-players", "model-against-particles"]
+    balance, particles = pp.validate(tournament=model, only=only).outcomes.values()
+    assert (balance.verdict, "not reached" in balance.note) == ("confirmed", False)
+    assert "The change in sigma at deal 170 was not reached" in particles.note
+    right = Rules.at
+    monkeypatch.setattr(
+        Rules, "at", lambda rules, time, mean: right(rules, time, mean)._replace(variances=(2.25,))
+    )
+    assert verdicts(model, "keeps-players") == ["failed"]
+
+
 def test_a_rate_that_steps_is_promised_no_order():
     step = pp.Duel(lambda shorter: np.where(shorter < 10, 0.05, 0.005), name="push or fold")
     assert set(Window.at(replace(BULLY, terms=[UNEVEN, step]), 50, 30).rough()) == {step.name}

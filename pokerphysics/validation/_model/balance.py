@@ -43,10 +43,13 @@ def imbalance(course: Evolution) -> Array:
         moved += weight * _change(tournament, length, *moment)
     ends = by_group(_inspection.at_other_times(course, edges))
     left, entries = np.array([[group.players_left, group.entries] for group in ends]).swapaxes(0, 1)
-    entered = left[:, 0] + _arrivals(tournament, edges, np.diff(entries - left))
-    last = np.array([group.quantile(_SHARES)[-1] for group in by_group(course)])
-    found = -left[:, -1] * np.expm1(-last / length).mean(axis=1)
-    return np.asarray((found + entered * np.expm1(-tournament.stack / length) - moved) / entered)
+    arrivals = _arrivals(tournament, edges, np.diff(entries - left))
+    first, last = (
+        -left[:, k] * np.expm1(-np.array([g.quantile(_SHARES)[k] for g in ends]) / length).mean(1)
+        for k in (0, -1)
+    )
+    brought = -arrivals * np.expm1(-tournament.stack / length)
+    return np.asarray((last - first - brought - moved) / (left[:, 0] + arrivals))
 
 
 def _change(

@@ -70,23 +70,23 @@ def cross_checks(tournament: object, name: str) -> list[Claim]:
     within=(1e-8, "Rounding, and the few chips that reach the end of the mesh."),
 )
 def _keeps_chips(trial: Trial) -> Measured:
-    course = trial.course
-    leak = max(np.abs(_inspection.chip_leaks(course) * course.times))
-    return Measured([course.chip_error, leak], note=trial.reach)
+    errors = [[c.chip_error, *np.abs(_inspection.chip_leaks(c) * c.times)] for c in trial.stages]
+    error, *leaks = np.max(errors, axis=0)
+    return Measured([error, max(leaks)], note=trial.reach(trial.stages[-1]))
 
 
 @_topic.claim(
     "The field changes by the players whom the terms move, knock out and bring in.",
     OURS,
-    quantity="for each group, the players left less those that a quadrature of the rules gives, "
-    "over all who entered, in tolerances. A stack x counts as 1 − exp(−x/ℓ) of a player, where ℓ "
-    "is half of a mean stack",
+    quantity="for each stage and group, the players left less those that a quadrature of the rules "
+    "gives, over all who entered, in tolerances. A stack x counts as 1 − exp(−x/ℓ) of a player, "
+    "where ℓ is half of a mean stack",
     published=0,
     within=(10, "The quadrature's error, over 4,181 quantiles and four deals in each step."),
 )
 def _keeps_players(trial: Trial) -> Measured:
-    course = trial.course
-    return Measured(balance.imbalance(course) / course.tol, note=trial.reach)
+    gaps = [balance.imbalance(course) / course.tol for course in trial.stages]
+    return Measured(np.concatenate(gaps), note=trial.reach(trial.stages[-1]))
 
 
 @_topic.claim(
@@ -97,9 +97,9 @@ def _keeps_players(trial: Trial) -> Measured:
     within=(2, "Each of the two solves may be off by a tolerance."),
 )
 def _meets_tolerance(trial: Trial) -> Measured:
-    course = trial.course
-    note = f"The tolerance is {course.tol:.0e}. {trial.reach}"
-    return Measured(course.error_estimate / course.tol, note=note)
+    stages = trial.stages
+    note = f"The tolerance is {max(each.tol for each in stages):.0e}. {trial.reach(stages[-1])}"
+    return Measured(max(each.error_estimate / each.tol for each in stages), note=note)
 
 
 @_topic.claim(
@@ -163,7 +163,7 @@ def _against_particles(trial: Trial) -> Measured:
             [[group.chip_share.value[-1] / chips - 1], [group.chip_share.error[-1] / chips]]
         )
     values, errors = np.hstack(gaps)
-    return Measured(values, errors, run.runs, f"{note} {trial.reach}")
+    return Measured(values, errors, run.runs, f"{note} {trial.reach(course)}")
 
 
 def _gaps(solved: Evolution | GroupEvolution, left: Estimate[Array], stacks: Array) -> ArrayLike:
