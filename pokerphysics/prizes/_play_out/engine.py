@@ -16,17 +16,17 @@ the chance (1 + m / x) / 2. The run's weight, the ratio of the fair chance to th
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from pokerphysics._support.jit import inline, jit
+from pokerphysics._support.jit import inline, outer
 from pokerphysics._support.types import Array
 from pokerphysics.prizes._play_out.state import (
-    NOW,
+    Now,
     Records,
-    Rules,
     Run,
     buys,
     next_event,
@@ -48,161 +48,160 @@ _SAFE = 20.0  # ruin within a step is not tried for if its chance is below exp(�
 _TAGGED = 0.5  # this share of a tagged stack sets the step, so that its drift changes little in one
 
 
-@jit
+class Results(NamedTuple):
+    """The arrays of `Runs` that play fills in."""
+
+    exits: Array
+    stacks: Array
+    rebuys: NDArray[np.int64]
+    history: Array
+    in_top: Array
+    lifetimes: Array
+
+
+@outer
 def play(
+    now: Now,
+    stacks: Array,
+    seats: Records,
     first: Array,
     entries: Array,
-    levels: NDArray[np.void],
-    means: Array,
-    rates: Array,
-    rules: Rules,
+    levels: Records,
+    rates: Records,
     paces: Array,
     rng: Generator,
-    records: Records,
-) -> NDArray[np.int64]:
-    """Fill in the `records` of the runs, and return their rebuys."""
-    runs, seats = records.exits.shape
-    state, rebuys = np.empty(1, NOW), np.empty(runs, np.int64)
-    stacks, moves, ruins = np.empty(seats), np.empty(seats), np.empty(seats)
-    players = np.empty(seats, np.int64)
-    run = Run(state[0], rules, stacks, players, moves, ruins, entries, means, rates, records)
-    for index in range(runs):
-        state[0].run, state[0].pace = index, paces[index]
-        _play_one(run, first, levels, rng)
-        for seat in range(state[0].left):
-            records.stacks[index, players[seat]] = stacks[seat]
-        rebuys[index] = state[0].rebuys
-    return rebuys
+    results: Results,
+) -> None:
+    """Play a run from the `first` stacks at each pace. `rates` has a row for each level."""
+    for number in range(paces.size):
+        run = Run(now, stacks, seats, entries, results.exits[number], results.in_top[number])
+        now.time = now.chips = now.lifetime = now.left = now.entered = now.rebuys = 0
+        now.pace, now.weight = paces[number], 1.0
+        for chips in first:
+            seat_player(run, chips)
+        for index in range(levels.size):
+            level = levels[index]
+            now.variance, now.rebuy_chance = math.nan, level.rebuy_chance
+            while now.time < level.end and now.weight:
+                if now.left <= now.survivors and entries[now.entered] == math.inf:
+                    break
+                if now.left < now.large_field:
+                    _step_to_next_event(run, rates[index], level.end, rng)
+                else:
+                    _step_large_field(run, rates[index], level.end, rng)
+            if now.time < level.end:
+                break
+            for seat in range(now.left):
+                if level.add_on_chance and buys(now, seat, level.add_on_chance, rng):
+                    stacks[seat] += now.add_on
+                    now.chips += now.add_on
+                if number < len(results.history):
+                    results.history[number, index, seat] = stacks[seat]
+        for seat in range(now.left):
+            results.stacks[number, seats[seat].player] = stacks[seat]
+        results.rebuys[number], results.lifetimes[number] = now.rebuys, now.lifetime
 
 
 @inline
-def _play_one(run: Run, first: Array, levels: NDArray[np.void], rng: Generator) -> None:
-    now, history = run.now, run.records.history
-    now.time = now.chips = now.left = now.entered = now.rebuys = 0
-    now.weight = 1.0
-    for chips in first:
-        seat_player(run, chips)
-    for index, level in enumerate(levels):
-        now.level, now.variance, now.rebuy_chance = index, math.nan, level.rebuy_chance
-        while now.time < level.end:
-            is_over = now.left <= run.rules.survivors and run.entries[now.entered] == math.inf
-            if is_over or not now.weight:
-                return
-            if now.left < run.rules.large_field:
-                _step_to_next_event(run, level.end, rng)
-            else:
-                _step_large_field(run, level.end, rng)
-        for seat in range(now.left if level.add_on_chance else 0):
-            if buys(run, seat, level.add_on_chance, rng):
-                run.stacks[seat] += run.rules.add_on
-                now.chips += run.rules.add_on
-        for seat in range(now.left if now.run < len(history) else 0):
-            history[now.run, index, seat] = run.stacks[seat]
-
-
-@inline
-def _step_to_next_event(run: Run, end: float, rng: Generator) -> None:
+def _step_to_next_event(run: Run, rates: Records, end: float, rng: Generator) -> None:
     """One step of a small field."""
-    now, stacks, moves = run.now, run.stacks, run.moves
+    now, stacks, seats = run.now, run.stacks, run.seats
     shortest = second = math.inf
     for seat in range(now.left):
         second = min(second, max(shortest, stacks[seat]))
         shortest = min(shortest, stacks[seat])
-    rate, event = variance_rate(run), next_event(run, now.time, rng)
+    rate, event = variance_rate(now, rates), next_event(now, run.entries, now.time, rng)
     wait = min(event, end) - now.time
-    span = min((run.rules.step * _for_tagged(run, second)) ** 2 / rate, wait) if rate else wait
-    tilt = _tilt(run, rate * span)
+    span = min((now.step * _for_tagged(now, stacks[0], second)) ** 2 / rate, wait) if rate else wait
+    tilt = _tilt(now, stacks[0], rate * span)
     ruined, part = _draw_moves(run, rate * span, tilt, rng) if rate else (-1, 1.0)
 
+    excess = 0.0
     if ruined >= 0:  # go back along everyone's bridge to the moment of the first ruin
         scatter = math.sqrt(part * (1 - part) * rate * span * now.left / (now.left - 1))
         for seat in range(now.left):
-            moves[seat] = part * moves[seat] + scatter * rng.standard_normal()
-        moves[ruined] = -stacks[ruined]
-        excess = 0.0
-        for seat in range(now.left):
-            excess += moves[seat]
-        _reweigh(run, tilt, moves[0] - excess / (now.left - 1) * (ruined > 0), rate, part * span)
-        for seat in range(now.left):
-            stacks[seat] += moves[seat] - excess / (now.left - 1)
-            run.ruins[seat] = math.inf
-        stacks[ruined], run.ruins[ruined] = 0.0, now.time + part * span
-        settle(run, now.time, part * span, rng)
-        now.time += part * span
-        return
-    _reweigh(run, tilt, moves[0] if rate else 0.0, rate, span)
+            move = part * seats[seat].move + scatter * rng.standard_normal()
+            seats[seat].move = -stacks[seat] if seat == ruined else move
+            seats[seat].ruin = math.inf
+            excess += seats[seat].move
+        excess, span = excess / (now.left - 1), part * span
+    _reweigh(now, tilt, seats[0].move - excess * (ruined > 0) if rate else 0.0, rate, span)
     for seat in range(now.left if rate else 0):
-        stacks[seat] += moves[seat]
+        stacks[seat] += seats[seat].move - excess
+    if ruined >= 0:
+        stacks[ruined], seats[ruined].ruin = 0.0, now.time + span
+        settle(run, now.time, span, rng)
+        now.time += span
+        return
     now.time = now.time + span if span < wait else min(event, end)
     if span == wait and event <= end:
         take_event(run, event, rng)
 
 
 @inline
-def _step_large_field(run: Run, end: float, rng: Generator) -> None:
+def _step_large_field(run: Run, rates: Records, end: float, rng: Generator) -> None:
     """One step of a large field."""
-    now, step = run.now, run.rules.step
+    now, stacks, seats = run.now, run.stacks, run.seats
     start = now.time
     reach = now.chips / now.left
     if now.rebuy_chance or run.entries[now.entered] < end:
-        reach = min(reach, run.rules.buy_in)
-    while _shorter_than(run, reach) > _EXPOSED * now.left:
+        reach = min(reach, now.buy_in)
+    while True:
+        shorter = 0
+        for seat in range(now.left):
+            shorter += stacks[seat] < reach
+        if shorter <= _EXPOSED * now.left:
+            break
         reach *= 0.8
-    rate = variance_rate(run)
-    span = step**2 * min(_for_tagged(run, reach) ** 2 / rate, _ALL_INS / now.all_in_rate)
+    rate = variance_rate(now, rates)
+    span = now.step**2 * min(
+        _for_tagged(now, stacks[0], reach) ** 2 / rate, _ALL_INS / now.all_in_rate
+    )
     # Stacks often start equal, and an all-in between those is unlike any later one: start slowly.
     span = min(span, span / 16 + start)
     now.time = min(start + span, end)
     span = min(span, end - start)
 
     take_events(run, start, start + span / 2, rng)
-    rate = variance_rate(run)
-    tilt = _tilt(run, rate * span)
+    rate = variance_rate(now, rates)
+    tilt = _tilt(now, stacks[0], rate * span)
     if not rate:
-        _reweigh(run, tilt, 0.0, rate, span)
+        _reweigh(now, tilt, 0.0, rate, span)
     else:
         _draw_moves(run, rate * span, tilt, rng)
-        _reweigh(run, tilt, run.moves[0], rate, span)
+        _reweigh(now, tilt, seats[0].move, rate, span)
         for seat in range(now.left):
-            run.stacks[seat] += run.moves[seat]
-            run.ruins[seat] = start + span * run.ruins[seat]
+            stacks[seat] += seats[seat].move
+            seats[seat].ruin = start + span * seats[seat].ruin
         settle(run, start, span, rng)
-        variance_rate(run)  # for the all-in rate
+        variance_rate(now, rates)  # for the all-in rate
     take_events(run, start + span / 2, now.time, rng)
 
 
 @inline
-def _shorter_than(run: Run, chips: float) -> int:
-    count = 0
-    for seat in range(run.now.left):
-        count += run.stacks[seat] < chips
-    return count
-
-
-@inline
 def _draw_moves(run: Run, variance: float, tilt: float, rng: Generator) -> tuple[int, float]:
-    """Draw `moves`, and `ruins` as parts of the step. Return the first's seat (or −1) and part."""
-    left, moves = run.now.left, run.moves
+    """Draw the moves, and ruins as parts of the step. Return the first's seat (or −1) and part."""
+    left, stacks, seats = run.now.left, run.stacks, run.seats
     mean = 0.0
     for seat in range(left):
-        moves[seat] = rng.standard_normal()
-        mean += moves[seat]
+        seats[seat].move = rng.standard_normal()
+        mean += seats[seat].move
     mean /= left
     scale = math.sqrt(variance * left / (left - 1))  # taking the mean off takes variance too
     if tilt:  # the tagged player gains tilt × variance more, which the others pay equally
-        moves[0] += tilt * scale
+        seats[0].move += tilt * scale
         mean += tilt * scale / left
     ruined, earliest = -1, math.inf
     for seat in range(left):
-        moves[seat] = scale * (moves[seat] - mean)
-        before = run.stacks[seat]
-        after = before + moves[seat]
-        run.ruins[seat] = math.inf
+        seats[seat].move = scale * (seats[seat].move - mean)
+        before = stacks[seat]
+        after = before + seats[seat].move
+        seats[seat].ruin = math.inf
         product = 2 * before * after  # the bridge touches zero with chance exp(−product / variance)
         if product < _SAFE * variance and product < rng.standard_exponential() * variance:
-            run.ruins[seat] = _first_passage(before, abs(after), variance, rng)
-            if run.ruins[seat] < earliest:
-                ruined, earliest = seat, run.ruins[seat]
+            seats[seat].ruin = _first_passage(before, abs(after), variance, rng)
+            if seats[seat].ruin < earliest:
+                ruined, earliest = seat, seats[seat].ruin
     return ruined, earliest
 
 
@@ -219,20 +218,20 @@ def _first_passage(before: float, after: float, variance: float, rng: Generator)
 
 
 @inline
-def _for_tagged(run: Run, chips: float) -> float:
+def _for_tagged(now: Now, tagged_stack: float, chips: float) -> float:
     """The stack that sets the step, lowered for a short tagged player."""
-    return min(chips, float(_TAGGED * run.stacks[0])) if run.rules.tagged else chips
+    return min(chips, _TAGGED * tagged_stack) if now.tagged else chips
 
 
 @inline
-def _tilt(run: Run, variance: float) -> float:
+def _tilt(now: Now, tagged_stack: float, variance: float) -> float:
     """The tagged player's drift over the step's variance: 1 / x, within half a deviation."""
-    return 1 / max(float(run.stacks[0]), 2 * math.sqrt(variance)) if run.rules.tagged else 0.0
+    return 1 / max(tagged_stack, 2 * math.sqrt(variance)) if now.tagged else 0.0
 
 
 @inline
-def _reweigh(run: Run, tilt: float, move: float, rate: float, span: float) -> None:
+def _reweigh(now: Now, tilt: float, move: float, rate: float, span: float) -> None:
     """Undo the drift of a step that moved the tagged player so far, by Girsanov's theorem."""
-    if run.rules.tagged:
-        run.now.weight *= math.exp(tilt * (tilt * rate * span / 2 - move))
-        run.records.lifetimes[run.now.run] += run.now.weight * span
+    if now.tagged:
+        now.weight *= math.exp(tilt * (tilt * rate * span / 2 - move))
+        now.lifetime += now.weight * span

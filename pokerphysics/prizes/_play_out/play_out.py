@@ -96,7 +96,7 @@ class PlayOut:
         chips: float | None = None,
         add_on: AddOn | None = None,
     ) -> None:
-        from pokerphysics.prizes._play_out.state import LEVEL  # Numba loads only when it is needed
+        from pokerphysics.prizes._play_out.state import LEVEL, RATES  # these load Numba
 
         parts, blinds = primitives(tournament), tournament.blinds
         is_plain = all(map(is_the_papers, parts)) and not tournament.groups
@@ -125,9 +125,12 @@ class PlayOut:
         least = min(tournament.stack, chips / (tournament.players + arrivals.size))
         most = _MOST_GROWTH * (chips + self.entries.size * tournament.stack)
         points = math.ceil(2 * math.log2(most / least)) + 1  # so √depth is interpolated to 0.4%
-        self._means = np.geomspace(least, most, points if any(map(is_scheduled, parts)) else 2)
-        self._rates = np.array([_rates(parts, time, blinds(time), self._means) for time in middles])
-        if until == math.inf and not self._rates[-1].any(axis=0).all():
+        means = np.geomspace(least, most, points if any(map(is_scheduled, parts)) else 2)
+        rates = np.array([_rates(parts, time, blinds(time), means) for time in middles])
+        self._rates = np.empty((len(middles), means.size), RATES)
+        self._rates["stack"] = means
+        self._rates["spread"], self._rates["all_in_rate"] = rates.swapaxes(0, 1)
+        if until == math.inf and not rates[-1].any(axis=0).all():
             raise InputError("no chips move in the last level; raise sigma or the all-in rate")
 
     def runs(
@@ -155,32 +158,34 @@ class PlayOut:
 
         first = np.array(stacks, float)
         entries = np.append(np.full(first.size, self._start), self.entries)
-        rules = state.Rules(
-            float(self._stack),
-            float(self._add_on.chips),
-            bool(tagged),
-            int(survivors),
-            float(engine.STEP if step is None else step),
-            int(engine.LARGE_FIELD if large_field is None else large_field),
+        now = np.rec.array(np.zeros(1, state.NOW))[0]
+        now.buy_in, now.add_on = self._stack, self._add_on.chips
+        now.tagged, now.survivors = tagged, survivors
+        now.step = engine.STEP if step is None else step
+        now.large_field = engine.LARGE_FIELD if large_field is None else large_field
+        results = engine.Results(
+            exits=np.full((count, entries.size), np.inf),
+            stacks=np.zeros((count, entries.size)),
+            rebuys=np.zeros(count, np.int64),
+            history=np.zeros((recorded, self.ends.size, entries.size)),
+            in_top=np.zeros((count, entries.size if tagged else 0)),
+            lifetimes=np.zeros(count),
         )
-        shape = count, entries.size
-        exits, final = np.full(shape, np.inf), np.zeros(shape)
-        history = np.zeros((recorded, self.ends.size, entries.size))
-        in_top, lifetimes = np.zeros(shape if tagged else (0, 0)), np.zeros(count)
-        in_top[:, -1:] = 1
-        rebuys = engine.play(
+        results.in_top[:, -1:] = 1
+        engine.play(
+            now,
+            np.empty(entries.size),
+            np.empty(entries.size, state.SEAT),
             first,
             np.append(entries - self._start, np.inf),
             self._levels,
-            self._means,
             self._rates,
-            rules,
             np.full(count, paces, float),
             rng,
-            state.Records(exits, final, history, in_top, lifetimes),
+            results,
         )
-        exits += self._start
-        return Runs(entries, exits, final, rebuys, history, in_top, lifetimes)
+        results.exits[:] += self._start
+        return Runs(entries, *results)
 
 
 def _entry_times(entry: Entry) -> Array:
