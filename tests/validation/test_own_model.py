@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pokerphysics as pp
-from pokerphysics.solvers._finite_volume import equation, jumps, quadrature
+from pokerphysics.solvers._finite_volume import binding, equation, jumps, quadrature
 from pokerphysics.solvers._problem.rules import Rules
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.validation._model import trial
@@ -102,8 +102,8 @@ def test_a_wrong_table_of_jumps(monkeypatch):
 
 
 def test_a_rate_that_is_off_by_one_part_in_fifty(monkeypatch):
-    right = equation.roles
-    monkeypatch.setattr(equation, "roles", lambda *arguments: 1.02 * right(*arguments))
+    right = binding.roles
+    monkeypatch.setattr(binding, "roles", lambda *arguments: 1.02 * right(*arguments))
     assert verdicts(HALF_POTS, "keeps-chips", "keeps-players") == ["confirmed", "failed"]
 
 

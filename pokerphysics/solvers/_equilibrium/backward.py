@@ -20,8 +20,9 @@ from pokerphysics.model.shove_or_fold import Hand
 from pokerphysics.solvers._backward.places import Places
 from pokerphysics.solvers._equilibrium.ladder import Ladder
 from pokerphysics.solvers._equilibrium.values import Values
+from pokerphysics.solvers._finite_volume.binding import bound_hands
 from pokerphysics.solvers._finite_volume.cells import Cells
-from pokerphysics.solvers._finite_volume.equation import Equation, bound_hands
+from pokerphysics.solvers._finite_volume.equation import Equation
 from pokerphysics.solvers._finite_volume.grid import CellGrid
 from pokerphysics.solvers._finite_volume.hands import HandJumps, Hands
 from pokerphysics.solvers._finite_volume.mesh import Mesh

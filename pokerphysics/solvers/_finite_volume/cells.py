@@ -1,6 +1,6 @@
 """A mesh laid on the stacks, in chips."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -18,12 +18,14 @@ class Cells:
     """A `mesh` whose unit is `width` chips.
 
     Under exponential blinds it may grow with them, and is then `in_blinds` blinds for good. The
-    rules are constant on such a mesh, and the stacks sink through it.
+    rules are constant on such a mesh, and the stacks sink through it. If instead the blind
+    glides past the cells, `rung` is the step in ln(unit) between the tables of an encounter.
     """
 
     mesh: Mesh
     width: float
     in_blinds: float | None = None
+    rung: float = 0.0
 
     @cached_property
     def stacks(self) -> Array:
@@ -36,16 +38,17 @@ class Cells:
         return float(self.mesh.nodes[-1] * self.width)
 
     def unit(self, blind: float) -> float:
-        """The unit in blinds."""
-        return self.in_blinds or self.width / blind
+        """The unit in blinds, rounded so that cells which rose with a level find their tables."""
+        return self.in_blinds or float(f"{self.width / blind:.13g}")
 
     def at(self, blind: float) -> "Cells":
         """The cells when the blind is this."""
-        return Cells(self.mesh, self.in_blinds * blind, self.in_blinds) if self.in_blinds else self
+        return replace(self, width=self.in_blinds * blind) if self.in_blinds else self
 
     def coarsened(self) -> "Cells":
         """The cells of every other node."""
-        return Cells(self.mesh.coarsened(), 2 * self.width, self.in_blinds and 2 * self.in_blinds)
+        in_blinds = self.in_blinds and 2 * self.in_blinds
+        return Cells(self.mesh.coarsened(), 2 * self.width, in_blinds, self.rung)
 
     def deposit(self, stacks: Array, players: Array) -> Array:
         """For each row of the players with these stacks, those at each node who are not out."""

@@ -1,30 +1,22 @@
 """The primitives bound to one mesh: a tridiagonal matrix, and a set of jumps for each encounter."""
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
 from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
-from pokerphysics.model.primitives import Encounter, is_the_papers, stakes
-from pokerphysics.model.shove_or_fold import ForPrizes, Hand
+from pokerphysics.model.shove_or_fold import ForPrizes
 from pokerphysics.solvers._finite_volume import assembly
+from pokerphysics.solvers._finite_volume.binding import bound_hands, bound_jumps, remembered
 from pokerphysics.solvers._finite_volume.cells import Cells
-from pokerphysics.solvers._finite_volume.convolution import Convolution
-from pokerphysics.solvers._finite_volume.hands import AllIns, Hands
-from pokerphysics.solvers._finite_volume.jumps import Jumps, JumpTable, roles
+from pokerphysics.solvers._finite_volume.jumps import Jumps
 from pokerphysics.solvers._finite_volume.mesh import Mesh
-from pokerphysics.solvers._finite_volume.quadrature import is_smooth_in_ratio
-from pokerphysics.solvers._problem.rules import Moment, Rules, per_solve
-from pokerphysics.solvers._problem.strength import is_scale_free, local_coefficients
+from pokerphysics.solvers._problem.rules import Moment, Rules
+from pokerphysics.solvers._problem.strength import local_coefficients
 from pokerphysics.solvers._timestepping import tridiagonal
 
-_KEPT = 4  # bindings of each kind: those of two meshes, and of the two before them
 _LEAST_VARIANCE = 1e-200  # so that it has a reciprocal
-
-_Bound = TypeVar("_Bound")
 
 
 class Equation:
@@ -119,7 +111,7 @@ class Equation:
     def _bound(self, row: int) -> Jumps:
         rules, mesh, unit, now = self._rules, self.cells.mesh, self._unit, self._now
         if not isinstance(play := rules.plays[row], ForPrizes):
-            return bound_jumps(rules, row, mesh, unit, self._player)
+            return bound_jumps(rules, row, mesh, unit, self.cells.rung, self._player)
         time = min(now.time, max(play.breaks, default=0.0))  # the play for chips never changes
 
         def played() -> Jumps:
@@ -127,67 +119,6 @@ class Equation:
             return bound_hands(rules, row, mesh, unit).played_for(utility)
 
         return remembered(rules, ("played", row), (mesh, unit, time), played)
-
-
-def bound_hands(rules: Rules, row: int, mesh: Mesh, unit: float) -> Hands:
-    """One of the encounters, which is a `Hand`, ready for any chances."""
-    hand, all_ins = rules.encounters[row], remembered(rules, "all-ins", mesh, lambda: AllIns(mesh))
-    assert isinstance(hand, Hand)
-    return remembered(rules, ("hands", row), (mesh, unit), lambda: Hands(all_ins, hand, unit))
-
-
-def bound_jumps(rules: Rules, row: int, mesh: Mesh, unit: float, player: Group | None) -> Jumps:
-    """One of the encounters on a mesh whose unit is so many blinds, bound once for each."""
-    seen = mesh, None if _ignores_blind(rules, row) else unit, player
-    return remembered(rules, row, seen, lambda: _bind(rules, row, mesh, unit, player))
-
-
-@per_solve
-def _ignores_blind(rules: Rules, row: int) -> bool:
-    encounter = rules.encounters[row]
-    return is_scale_free(encounter) if stakes(encounter) is None else not callable(encounter.rate)
-
-
-@per_solve
-def _is_smooth(rules: Rules, row: int) -> bool:
-    return _ignores_blind(rules, row) and is_smooth_in_ratio(rules.encounters[row])
-
-
-def needs_table(encounter: Encounter, has_wall: bool) -> bool:
-    """Whether no fast path can stand in for the encounter's table of jumps."""
-    return bool(encounter.rate) and (has_wall or stakes(encounter) is None)
-
-
-def takes_fft(rules: Rules, encounter: Encounter) -> bool:
-    """Whether the FFT can stand in for it in the forward equation, on an even mesh."""
-    return is_the_papers(encounter) and len(rules.groups) == 1
-
-
-def _bind(rules: Rules, row: int, mesh: Mesh, unit: float, player: Group | None) -> Jumps:
-    encounter, has_pots = rules.encounters[row], rules.has_pots
-    factors = roles(encounter, rules.groups if player is None else [player], rules.groups)
-    outcomes, rate = stakes(encounter), encounter.rate
-    if outcomes is None or needs_table(encounter, mesh.wall > 0):
-        return JumpTable(
-            encounter, mesh, unit, factors, not has_pots, has_pots, _is_smooth(rules, row)
-        )
-    if takes_fft(rules, encounter) and mesh.is_even and player is None and not callable(rate):
-        return Convolution(2 * rate)
-    from pokerphysics.solvers._finite_volume.stakes import Stakes  # the paper's needs no Numba
-
-    if not callable(rate):
-        return Stakes(outcomes, mesh, rate, factors)
-    rates = mesh.means(lambda x: np.asarray(rate(x * unit, x * unit)), rules.has_pots)
-    return Stakes(outcomes, mesh, rates, factors)
-
-
-def remembered(rules: Rules, kind: object, key: object, make: Callable[[], _Bound]) -> _Bound:
-    """What `make` returns, kept for the last few keys of each kind."""
-    kept: dict[object, _Bound] = rules.memory.setdefault(("bound", kind), {})
-    kept[key] = found = kept.pop(key) if key in kept else make()
-    if len(kept) > _KEPT:
-        del kept[next(iter(kept))]
-    return found
 
 
 class _Local:

@@ -10,8 +10,9 @@ from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume import assembly
+from pokerphysics.solvers._finite_volume.binding import remembered
 from pokerphysics.solvers._finite_volume.cells import Cells
-from pokerphysics.solvers._finite_volume.equation import coefficients, remembered
+from pokerphysics.solvers._finite_volume.equation import coefficients
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._problem.rules import Moment, Rules
 from pokerphysics.solvers._timestepping import tridiagonal

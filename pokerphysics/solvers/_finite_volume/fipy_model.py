@@ -14,8 +14,9 @@ from pokerphysics._support.types import Array
 from pokerphysics.model.start import Stacks
 from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._finite_volume import assembly
+from pokerphysics.solvers._finite_volume.binding import needs_table
 from pokerphysics.solvers._finite_volume.cells import Cells
-from pokerphysics.solvers._finite_volume.equation import Equation, coefficients, needs_table
+from pokerphysics.solvers._finite_volume.equation import Equation, coefficients
 from pokerphysics.solvers._finite_volume.mesh import Mesh, halfway
 from pokerphysics.solvers._problem.problem import Problem, checked_problem
 from pokerphysics.solvers._problem.rules import Moment

@@ -2,15 +2,16 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pokerphysics._support.errors import ConvergenceError
 from pokerphysics._support.types import Array
+from pokerphysics.model.blinds import LevelBlinds
 from pokerphysics.solvers._finite_volume import extra_term
+from pokerphysics.solvers._finite_volume.binding import has_tables_in_blinds, needs_table, takes_fft
 from pokerphysics.solvers._finite_volume.cells import Cells
-from pokerphysics.solvers._finite_volume.equation import needs_table, takes_fft
 from pokerphysics.solvers._finite_volume.mesh import Mesh, shared
 from pokerphysics.solvers._problem import ties
 from pokerphysics.solvers._problem.problem import Problem
@@ -31,6 +32,7 @@ _LONGEST_TAIL = 1e40  # in lengths of the core
 _SMOOTH = 1.0  # for an error of fourth order, in the widths of a smooth feature
 _KINK = 2.4  # for the error of third order from the layer at zero that all-ins or a drift make
 _GRADING = 0.7  # for the growth from one gap to the next
+_RUNG = 2.5  # in those growths, for the error of fourth order in a blend of tables
 _BLUR = 10.0  # a spike narrower than this many tolerances, in mean stacks, is left unresolved
 
 _HEADROOM = 1.35  # a new mesh reaches this much further than it must, so that it lasts some steps
@@ -41,6 +43,7 @@ _BULK = 1e-2  # the share of the players that a tail of wider gaps may hold
 _TABLED_BULK = 0.2  # the same where every pair of nodes has its row in a table
 _HEAVY = 12  # a tail is heavy if it reaches this many times as far as the bulk; e⁻ˣ reaches 4
 _FEW_NODES = 1024  # beyond this a tail pays for itself by saving pairs of nodes
+_SPREAD_OUT = 4  # cells: starting stacks that have spread so far need no longer lie on a node
 _SHALLOW = 25  # in widths of the late field. Deeper stacks sink too far for a mesh in blinds
 
 
@@ -73,7 +76,8 @@ class Resolution:
         """These cells if they will serve the next step, or else new ones."""
         problem, mesh, shares = self.problem, cells.mesh, counts / counts.sum()
         near = min(scales.layer * (shares @ (shares / mesh.volumes)) / cells.width, 1.0)
-        width, widest = cells.width, self.widest(scales, near)
+        held = self._after_level(cells, scales, now)
+        width, widest = held.width, self.widest(scales, near)
         while width > _SLACK * widest:
             width /= 2
         while 2 * width <= widest:
@@ -87,13 +91,13 @@ class Resolution:
         core = extent if problem.rules.is_diagonal else self._core(cells, shares, scales)
         best = self._cells(width, _HEADROOM * extent, _HEADROOM * core, scales, now)
         is_kept = (
-            (width, bool(best.in_blinds)) == (cells.width, bool(cells.in_blinds))
-            and _MARGIN * extent <= cells.extent
-            and core <= _SLACK * cells.stacks[mesh.wall + mesh.core - 1]
+            (width, bool(best.in_blinds)) == (held.width, bool(cells.in_blinds))
+            and _MARGIN * extent <= held.extent
+            and core <= _SLACK * held.stacks[mesh.wall + mesh.core - 1]
             and mesh.nodes[1] <= 2 * _SLACK * best.mesh.nodes[1]
             and mesh.size <= _SLACK * best.mesh.size
         )
-        return cells if is_kept else best
+        return held if is_kept else best
 
     def widest(self, scales: Scales, near: float) -> float:
         """The widest cell for these scales, when this share of the duels is between near equals."""
@@ -134,6 +138,15 @@ class Resolution:
         mesh = cells.mesh
         core = mesh.core if mesh.tail else min(_size(bulk / cells.width), mesh.core)
         return self._graded(core, extent, mesh.wall)
+
+    def _after_level(self, cells: Cells, scales: Scales, now: Moment) -> Cells:
+        """The cells, risen with the blind if a level starts now and that saves making tables."""
+        rules, blinds = self.problem.rules, self.problem.rules.tournament.blinds
+        if not (isinstance(blinds, LevelBlinds) and has_tables_in_blinds(rules, cells.mesh)):
+            return cells
+        rise = now.blind / rules.tournament.blind_at(math.nextafter(now.time, 0))
+        is_smooth = scales.spread > _SPREAD_OUT * rise * cells.width
+        return replace(cells, width=rise * cells.width) if is_smooth and rise != 1 else cells
 
     def _across(self, layer: float, length: float) -> float:
         """The width at which an error of width³ / (layer² length) is within the tolerance."""
@@ -193,14 +206,16 @@ class Resolution:
                 mesh = self._graded(min(core, extent) / width, _LONG_TAIL * needed, wall)
             if rules.growth and not is_fixed and self._is_shallow(scales):
                 in_blinds = width / now.blind
-        if mesh.size > (most := self.most(mesh)):
+        glides = not (in_blinds or isinstance(rules.tournament.blinds, LevelBlinds))
+        is_blended = glides and rules.has_pots and has_tables_in_blinds(rules, mesh)
+        if mesh.size > (most := self.most(mesh) // (2 if is_blended else 1)):  # it has four tables
             raise scales.too_fine(f"{most:,} cells")
         if mesh.tail > _MOST_TAIL:
             raise Unresolved(
                 f"the stacks spread as far as {extent / scales.mean:.0e} times their mean; let "
                 "sigma and the drift grow more slowly with the stack, or ask for earlier times"
             )
-        return Cells(mesh, width, in_blinds)
+        return Cells(mesh, width, in_blinds, _RUNG * self._grading * is_blended)
 
     def _is_shallow(self, scales: Scales) -> bool:
         """Whether the stacks spread about as fast as they sink through a mesh in blinds."""

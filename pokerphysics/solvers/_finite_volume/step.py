@@ -42,6 +42,7 @@ class CellStep(Step):
         values = np.append(origin.modes, np.zeros(origin.flows.size))
         self._solution = exponential.step(self._rate, values, self._stiff(middle), self.length)
         self.error = self._error()
+        del self._equations  # a step may be kept, but their tables are large
 
     def _stiff(self, now: Moment) -> Implicit:
         grid, rules, modes = self._grid, self.problem.rules, self.origin.modes

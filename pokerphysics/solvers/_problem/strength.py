@@ -11,7 +11,7 @@ from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 from pokerphysics.model.primitives import Encounter, is_the_papers, jumps, members
 from pokerphysics.model.start import LARGEST, SMALLEST
-from pokerphysics.solvers._problem.rules import Moment, Rules
+from pokerphysics.solvers._problem.rules import Moment, Rules, per_solve
 
 _TYPICAL = np.array([0.3, 0.7, 1.1, 1.9])  # in mean stacks: the middles of the quarters of a field
 _SHORT = 2.0 ** np.arange(-14, 0.5, 0.5)  # and where it is looked at for a layer at zero
@@ -49,10 +49,7 @@ class Strength(NamedTuple):
 
 def strength(rules: Rules, now: Moment, mean: float) -> Strength:
     """The strength of all the rules together, when the mean stack is so many chips."""
-    key = "typical", _rung(mean / now.blind) if rules.unusual else 1.0
-    if key not in rules.memory:
-        rules.memory[key] = _typical(rules, key[1])
-    variances, duels, speed = rules.memory[key]
+    variances, duels, speed = _typical(rules, _rung(mean / now.blind) if rules.unusual else 1.0)
     variance = sum(map(mul, now.variances, variances))
     spread = math.sqrt(variance) * now.blind
     if (variance or rules.is_diagonal) and not SMALLEST < spread < LARGEST:
@@ -68,16 +65,20 @@ def wall_layer(rules: Rules, now: Moment, mean: float) -> float:
 
     Above it σ has changed, or a drift or the encounters have overtaken the small pots.
     """
-    key = "short", _rung(mean / now.blind)
-    if key not in rules.memory:
-        rules.memory[key] = _short(rules, key[1])
-    variances, speed, swings, rates = rules.memory[key]
-    x, rate = key[1] * _SHORT, np.dot(now.rates, rates)
-    variance = np.tensordot(now.variances, variances, 1) + np.dot(now.rates, swings)
+    return now.blind * _layer(rules, _rung(mean / now.blind), now.variances, now.rates)
+
+
+@per_solve
+def _layer(
+    rules: Rules, depth: float, on_variances: tuple[float, ...], on_rates: tuple[float, ...]
+) -> float:
+    variances, speed, swings, rates = _short(rules, depth)
+    x, rate = depth * _SHORT, np.dot(on_rates, rates)
+    variance = np.tensordot(on_variances, variances, 1) + np.dot(on_rates, swings)
     with np.errstate(all="ignore"):
         bends = np.abs(np.log(variance / variance[:, :1])) + 2 * x * (speed + x * rate) / variance
     is_straight = np.append((bends[:, :-1] <= 1).all(axis=0), False)
-    return float(x[is_straight.argmin()] * now.blind)
+    return float(x[is_straight.argmin()])
 
 
 def is_scale_free(encounter: Encounter, gains_only: bool = False) -> bool:
@@ -93,6 +94,7 @@ def _rung(depth: float) -> float:
     return float(2 ** (round(_RUNGS * math.log2(min(max(depth, SMALLEST), LARGEST))) / _RUNGS))
 
 
+@per_solve
 def _typical(rules: Rules, depth: float) -> tuple[list[float], list[float], float]:
     """The variance of each diffusion and the duels of each encounter, and the drifts' speed."""
     x, shares = depth * _TYPICAL, [group.share for group in rules.groups]
@@ -110,6 +112,7 @@ def _duels(encounter: Encounter, x: Array, y: Array) -> float:
     return 2 * float((rates * np.minimum(np.abs(gains) / np.minimum(x, y), 1) ** 2).sum(0).mean())
 
 
+@per_solve
 def _short(rules: Rules, depth: float) -> tuple[Array, Array, Array, Array]:
     """For short stacks: the variances, the drift, and each encounter's small swings and others."""
     x = depth * _SHORT
@@ -135,9 +138,8 @@ def local_coefficients(rules: Rules, stacks: Array) -> tuple[Array, Array]:
     return variances, velocity
 
 
+@per_solve
 def constants(rules: Rules) -> tuple[Array, Array]:
     """For the paper's terms, the variance of each diffusion and the duels of each encounter."""
-    if "constants" not in rules.memory:
-        rules.memory["constants"] = tuple(map(np.array, _typical(rules, 1.0)[:2]))
-    found: tuple[Array, Array] = rules.memory["constants"]
-    return found
+    variances, duels, _ = _typical(rules, 1.0)
+    return np.array(variances), np.array(duels)

@@ -8,6 +8,7 @@ import numpy as np
 from pokerphysics._support.types import Array
 from pokerphysics.model.primitives import jumps
 from pokerphysics.solvers._problem.problem import Problem
+from pokerphysics.solvers._problem.rules import Rules, per_solve
 from pokerphysics.solvers._problem.strength import is_scale_free, local_coefficients
 
 _FINEST = 4096  # per mean stack: the smallest common unit that a mesh can keep
@@ -26,14 +27,12 @@ class Lattice(NamedTuple):
 
 def is_first_order(problem: Problem) -> bool:
     """Whether the shortest stacks last as long as any, so that a mesh errs by its first gap."""
-    rules = problem.rules
-    if rules.has_pots:
-        return False
-    if "first order" not in rules.memory:
-        rules.memory["first order"] = all(
-            is_scale_free(e, gains_only=True) for e in rules.encounters
-        )
-    return bool(rules.memory["first order"])
+    return not problem.rules.has_pots and _has_scale_free_gains(problem.rules)
+
+
+@per_solve
+def _has_scale_free_gains(rules: Rules) -> bool:
+    return all(is_scale_free(encounter, gains_only=True) for encounter in rules.encounters)
 
 
 def lattice(problem: Problem) -> Lattice | None:

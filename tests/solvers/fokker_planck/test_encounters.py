@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 
 import pokerphysics as pp
+from pokerphysics.solvers._finite_volume import resolution
 
 TIMES = [50, 100, 200]
 
@@ -178,3 +179,25 @@ def test_ties_that_no_mesh_can_keep_are_refused():
         pp.solve_fokker_planck(model(odd, sigma=0), 100)
     with pytest.raises(pp.InputError, match='sigma=0 needs method="fipy"'):
         pp.solve_fokker_planck(model(pp.Duel(0.02), sigma=0), 100, method="spectral")
+
+
+PUSHES = pp.Encounter(
+    lambda x, y: np.where(x < 10, 0.03, 0.003), [(0.5, shorter(1)), (0.5, shorter(-1))]
+)
+
+
+def test_tables_blended_under_a_function_s_blinds_agree_with_one_held_in_blinds():
+    both = [model(PUSHES, blinds=b) for b in (model().blinds, lambda t: np.exp(t / 100))]
+    held, blended = (pp.solve_fokker_planck(each, 100, tol=1e-3) for each in both)
+    assert blended.players_left == pytest.approx(held.players_left, 3e-4)
+    assert blended.chip_error < 1e-10
+    held, blended = (pp.solve_backward(each, tol=1e-2) for each in both)
+    assert blended.survival(100, [8, 30]) == pytest.approx(held.survival(100, [8, 30]), held.tol)
+
+
+def test_cells_that_rise_with_the_levels_agree_with_a_table_for_each(monkeypatch):
+    levels = model(PUSHES, blinds=pp.LevelBlinds([1, 1.5, 2, 2, 3, 2.5, 5, 8], 25))
+    risen = pp.solve_fokker_planck(levels, TIMES)
+    monkeypatch.setattr(resolution, "_SPREAD_OUT", np.inf)
+    fixed = pp.solve_fokker_planck(levels, TIMES)
+    assert 0 < abs(risen.players_left / fixed.players_left - 1).max() < 1e-4
