@@ -32,12 +32,12 @@ class Profile(Stored):
     spread
         The standard deviation of ln(players left) between like events, beyond the scatter of a
         small count.
+    name
+        What results call the profile.
     slowest_doubling
         The all-in rate holds for sheets whose blinds double within so many minutes. On a slower one
         stacks stay deeper, and the rate falls in proportion. It also falls while a starting stack
         is over 500 big blinds. None keeps the rate on any sheet.
-    name
-        What results call the profile.
 
     Examples
     --------
@@ -52,8 +52,8 @@ class Profile(Stored):
     seats: int = 9
     ante_weight: float = 1 / 3
     spread: float = 0.2
-    slowest_doubling: float | None = None
     name: str = field(default="custom", compare=False)
+    slowest_doubling: float | None = None
 
     def __post_init__(self) -> None:
         checked = {
