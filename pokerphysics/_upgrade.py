@@ -264,7 +264,8 @@ def _push_fold(old: Plain) -> Plain:
 
 def _chart(old: Plain) -> Plain:
     played = old["frequencies"] >= 0.5
-    return old | {"gaps": (played[1:] > played[:-1]).any(axis=0)}
+    gaps = (played[1:] > played[:-1]).any(axis=0)
+    return old | {"gaps": gaps, "deepest_errors": np.zeros(gaps.shape)}
 
 
 _CONVERSIONS: dict[str, Callable[[Plain], Plain]] = {

@@ -17,6 +17,7 @@ from pokerphysics.plots._style import GREEN, ORANGE, SKY, check_result, panels
 if TYPE_CHECKING:
     from pokerphysics.games import PushFoldChart, PushFoldSolution
 
+_MARKS = {"*": "with gaps", "~": "roughly"}
 _PANEL_INCHES = 5.8
 _OVERCALLS = 3  # the likeliest, which at nine players fill one more row
 
@@ -62,10 +63,11 @@ def push_fold_chart(
         shades = LinearSegmentedColormap.from_list("depth", ["white", colour])
         ax.imshow(deepest, cmap=shades, vmin=0, vmax=chart.depths[-1], aspect="auto")
         title = f"{chart.positions[player]} {verb} up to so many big blinds"
-        if chart.gaps[player].any():
-            title += " (* not at every depth)"
+        labels = chart.labels[player].ravel().tolist()
+        if keys := [f"{mark} {means}" for mark, means in _MARKS.items() if mark in "".join(labels)]:
+            title += f" ({'; '.join(keys)})"
         # A layer with no colour makes the text black wherever the hand is ever played.
-        draw_grid(ax, {"none": np.sign(deepest)}, title, chart.labels[player].ravel().tolist())
+        draw_grid(ax, {"none": np.sign(deepest)}, title, labels)
     return made
 
 

@@ -107,25 +107,21 @@ def report_chart(chart: PushFoldChart, players_left: int, output: Output) -> Non
         Item("depths", None, chart.depths),
     ]
     table = [Item("hand", None, HAND_NAMES)]
-    for name, deepest, gaps in zip(chart.positions, chart.deepest, chart.gaps, strict=True):
+    for row, name in enumerate(chart.positions):
         table += [
-            Item(f"{name}_deepest", None, deepest.ravel()),
-            Item(f"{name}_gaps", None, gaps.ravel()),
+            Item(f"{name}_deepest", None, chart.deepest[row].ravel()),
+            Item(f"{name}_gaps", None, chart.gaps[row].ravel()),
         ]
+        if chart.deepest_errors.any():
+            table.append(Item(f"{name}_deepest_error", None, chart.deepest_errors[row].ravel()))
     actors = [f"{name} {_verb(player)}" for player, name in enumerate(chart.positions)]
     if (cell := output.cell) is not None:
-        answers = [
-            f"{actor} at no depth"
-            if not deepest.flat[cell]
-            else f"{actor} up to {labels.flat[cell].replace('*', '')} big blinds"
-            + (", with gaps" if gaps.flat[cell] else "")
-            for actor, labels, deepest, gaps in zip(
-                actors, chart.labels, chart.deepest, chart.gaps, strict=True
-            )
-        ]
+        answers = [f"{actor} {_depths(chart, row, cell)}" for row, actor in enumerate(actors)]
         _report(f"{'; '.join(answers)}. {players_left:,} players left.", summary, table, [], output)
         return
     note = "Suited hands lie above the diagonal. One with * folds at some shorter stack."
+    if np.char.startswith(chart.labels, "~").any():
+        note += " One with ~ barely gains or loses near that depth, which may be off by 2 or more."
     title = "The deepest stack at which each hand is played, in big blinds"
     _report(title, summary, table, [note], output)
     if not output.as_json:
@@ -133,6 +129,15 @@ def report_chart(chart: PushFoldChart, players_left: int, output: Output) -> Non
             rows = zip(" " + RANKS[::-1], [RANKS[::-1], *labels], strict=True)
             lines = (rank + "".join(f"{text:>6}" for text in row) for rank, row in rows)
             show("\n".join(["", actor, *lines]))
+
+
+def _depths(chart: PushFoldChart, player: int, cell: int) -> str:
+    """At which depths a player plays one hand."""
+    deepest, error = chart.deepest[player].flat[cell], chart.deepest_errors[player].flat[cell]
+    more = "+" * bool(deepest == chart.depths[-1])
+    text = f"up to {deepest:g}{more} big blinds" if deepest else "at no depth"
+    text += f" (give or take {error:g})" * bool(error)
+    return text + ", with gaps" * bool(chart.gaps[player].flat[cell])
 
 
 def _report(

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 _MAX_DEPTHS = 1000
 _HEADS_UP_STEP, _MULTIWAY_STEP = 0.1, 0.5  # big blinds; a multiway game takes longer to solve
 _SAMPLING = Sampling((1 / 9, 1 / 3, 1, 3), 0.03)  # a ninth of the deals: thrice the usual errors
-_CLEAR = 2  # standard errors by which a hand must lose for its fold to make a gap
+_CLEAR = 2  # standard errors by which a hand must gain or lose for its play to be certain
+_ROUGH = 2  # big blinds: an entry that may be off by so many is printed as a rough one
 _MAX_THREADS = 4  # nine players take about 100 MB in each
 
 
@@ -43,33 +44,41 @@ class PushFoldChart(Tabular):
     gaps
         Whether a hand folds at some depth below its `deepest`, shape (positions, 13, 13). A fold
         that is within the error of sampling does not count.
+    deepest_errors
+        How many big blinds `deepest` may be off, since the hand's gain is within two standard
+        errors of 0 over that range. They are 0 between the blinds, where nothing is sampled.
     """
 
     positions: tuple[str, ...]
     depths: Array = field(repr=False)
     frequencies: Array = field(repr=False)
     gaps: NDArray[np.bool_] = field(repr=False)
+    deepest_errors: Array = field(repr=False)
     _given: dict[str, object] = field(repr=False)
 
     def __post_init__(self) -> None:
-        for values in (self.depths, self.frequencies, self.gaps):
+        for values in (self.depths, self.frequencies, self.gaps, self.deepest_errors):
             values.flags.writeable = False
 
     @property
     def deepest(self) -> Array:
         """The greatest depth at which each hand is played, or 0; shape (positions, 13, 13)."""
-        played = self.frequencies >= 0.5
-        return np.asarray((played * self.depths[:, None, None, None]).max(axis=0))
+        return _deepest(self.frequencies >= 0.5, self.depths)
 
     @property
     def labels(self) -> NDArray[np.str_]:
-        """`deepest` as charts print it: "20+" at the last depth, "*" for gaps and "–" for never."""
-        text = np.char.mod("%g", self.deepest)
-        text = np.char.add(text, np.where(self.deepest == self.depths[-1], "+", ""))
-        return np.where(self.deepest, np.char.add(text, np.where(self.gaps, "*", "")), "–")
+        """`deepest` as charts print it: "20+" at the last depth, "*" for gaps and "–" for never.
+
+        A "~" marks an entry that may be off by two big blinds or more.
+        """
+        deepest, is_rough = self.deepest, self.deepest_errors >= _ROUGH
+        text = np.where(is_rough, np.char.mod("~%.0f", deepest), np.char.mod("%g", deepest))
+        text = np.char.add(text, np.where(deepest == self.depths[-1], "+", ""))
+        text = np.char.add(text, np.where(self.gaps, "*", ""))
+        return np.where((deepest > 0) | is_rough, text, "–")
 
     def to_xarray(self) -> "xr.Dataset":
-        """``frequency`` by ``depth``, ``position`` and ``hand``, and ``deepest``, as a Dataset.
+        """``frequency`` by ``depth``, ``position`` and ``hand``, ``deepest`` and its error.
 
         It needs the extra `frames`.
         """
@@ -80,14 +89,18 @@ class PushFoldChart(Tabular):
                 "position": Column(self.positions, "", ("position",)),
                 "frequency": Column(self.frequencies.reshape(-1, *shape), "", ("depth", *dims)),
                 "deepest": Column(self.deepest.reshape(shape), "big blinds", dims),
+                "deepest_error": Column(self.deepest_errors.reshape(shape), "big blinds", dims),
             }
         )
 
     def _table(self) -> ResultTable:
         columns = {"hand": Column(HAND_NAMES)}
-        for position, deepest, gaps in zip(self.positions, self.deepest, self.gaps, strict=True):
-            columns[f"{position} deepest"] = Column(deepest.ravel(), "big blinds")
-            columns[f"{position} gaps"] = Column(gaps.ravel())
+        for row, position in enumerate(self.positions):
+            columns[f"{position} deepest"] = Column(self.deepest[row].ravel(), "big blinds")
+            columns[f"{position} gaps"] = Column(self.gaps[row].ravel())
+            if self.deepest_errors.any():
+                errors = self.deepest_errors[row].ravel()
+                columns[f"{position} deepest error"] = Column(errors, "big blinds")
         return ResultTable(columns, **self._given)
 
 
@@ -136,17 +149,27 @@ def push_fold_chart(
     spots = [
         read_spot([d] * players, ante, payouts, big_blind_ante, folded, others) for d in depths
     ]
-    frequencies, loses = [], []
+    frequencies, gains, margins = [], [], []
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
         each = pool.map if players - spots[0].folded > 2 else map  # only sampling frees the GIL
         for s in each(lambda spot: solve(spot, _SAMPLING, lambda _: None), spots):
             frequencies.append([hands.grid() for hands in (s.push, *s.calls)])
-            loses.append((s.gains < -_CLEAR * s.gain_errors) | (s.gain_errors == 0))
+            gains.append(s.gains)
+            margins.append(_CLEAR * s.gain_errors)
             if progress is not None:
                 progress(len(frequencies) / depths.size)
     played = np.array(frequencies) >= 0.5
-    has_folded = np.logical_or.accumulate(~played & loses)
+    # The play is in doubt unless the fresh deals confirm it.
+    is_open = (np.where(played, 1, -1) * gains < margins) & (np.array(margins) > 0)
+    least, found, most = (
+        _deepest(p, depths) for p in (played & ~is_open, played, played | is_open)
+    )
+    errors = np.maximum(found - least, most - found)
+    gaps = np.asarray((played & np.logical_or.accumulate(~played & ~is_open)).any(axis=0))
     names = "ante", "big_blind_ante", "payouts", "folded", "others", "players_left"
     given = {"players": players, **{name: getattr(s, name) for name in names}}
-    gaps = np.asarray((played & has_folded).any(axis=0))
-    return PushFoldChart(s.positions, depths, np.array(frequencies), gaps, given)
+    return PushFoldChart(s.positions, depths, np.array(frequencies), gaps, errors, given)
+
+
+def _deepest(played: NDArray[np.bool_], depths: Array) -> Array:
+    return np.asarray((played * depths[:, None, None, None]).max(axis=0))
