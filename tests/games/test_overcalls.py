@@ -275,6 +275,6 @@ def test_a_chart_of_three_players():
     assert [labels[hand] for hand in ("A5o", "K7o", "72o")] == ["10+", "5", "–"]
     errors = dict(zip(HAND_NAMES, found.deepest_errors[0].flat, strict=True))
     assert (errors["A5o"], errors["72o"]) == (0, 0)
-    assert labels["J7s"] == "~10"  # 27 times the deals fold it at 10, by under 0.05 big blinds
+    assert labels["J7s"] == "~10+"  # 27 times the deals fold it at 10, by under 0.05 big blinds
     assert errors["J7s"] >= 5
     assert "BTN deepest error" in found.to_frame()
