@@ -1,5 +1,5 @@
 from ._backward.prospects import Prospects as Prospects
-from ._backward.prospects import solve_backward as solve_backward
+from ._backward.solve import solve_backward as solve_backward
 from ._equilibrium.played import Played as Played
 from ._equilibrium.result import Equilibrium as Equilibrium
 from ._equilibrium.solve import solve_equilibrium as solve_equilibrium

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume.mesh import Indices, Mesh
 
-_OVERLAP = 0.25  # a node is cut up if its volume is wider than its successors' by this share
+_OVERLAP = 0.25  # a node is spread out if its volume exceeds those of the new mesh by this share
 
 
 @dataclass(frozen=True)

@@ -21,12 +21,17 @@ class _Mesh(NamedTuple):
 
 
 _COARSE = _Mesh(1024, 64.0)  # on which the term is read at every deal
-_FINE = [_Mesh(4096, 8 * 2 ** (20 * k % 49 / 8)) for k in range(49)]  # 8 to 512, well mixed
-_EVERY = 4  # deals, after which the next of those is tried
-_ORDER = 8  # of the differences, which are then near rounding for a term that the cells follow
-_BLOCK = 64  # cells. A ripple that fills them comes from the user's own interpolation,
-_SLIGHT = 0.05  # if it is below this share of the term
-_FAINT = 0.03  # of the tolerance. The solver's cells are up to 25 times as wide as these
+# Fine meshes that reach 8 to 512 mean stacks, shuffled so that any few in a row span that range.
+_FINE = [_Mesh(4096, 8 * 2 ** (20 * k % 49 / 8)) for k in range(49)]
+_EVERY = 4  # deals between two readings on a fine mesh; each takes the next in turn
+
+# Roughness is what differences of this order leave. Of a smooth term they leave only rounding.
+_ORDER = 8
+# A user's own interpolation leaves a ripple everywhere. So roughness does not count where it is
+# usual in a block of so many cells, and under this share of the term.
+_BLOCK, _SLIGHT = 64, 0.05
+# Roughness counts from this share of the tolerance, as the solver's cells are up to 25 times wider.
+_FAINT = 0.03
 _POWERS = {"diffusion": 2, "convection": 1}  # of the chips in the unit of a coefficient
 
 
@@ -70,8 +75,8 @@ class Search:
         beyond = excess[::-1].cumsum() > self._faint * max(pace, sizes.sum())
         if beyond.any():
             stack = (1 - beyond.argmax() / beyond.size) * mesh.extent * self._mean
-            known = self._rules.memory.get(extra_term.ROUGH, 0.0)
-            self._rules.memory[extra_term.ROUGH] = max(stack, known)
+            known = self._rules.rough_extent
+            self._rules.rough_extent = max(stack, known)
             if stack > 2 * known or len(self._watched) == 1:
                 self._watched.append(mesh)
 

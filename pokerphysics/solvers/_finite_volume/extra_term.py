@@ -18,13 +18,13 @@ from pokerphysics.solvers._problem.rules import Moment, Rules
 from pokerphysics.solvers._timestepping import tridiagonal
 
 _ON_FACES = ("diffusion", "convection")
-_LONGER, _PROBE_NODES = 64, 4096  # the mesh on which a term is tried, to see where it sends players
-_SUBCELLS = 2**16  # on which a term with steps or narrow peaks is read, at a few ms each time
-_SPREAD = 3  # three readings of a step lie up to twice its error apart, and errors partly cancel
+# To see where a term sends players, it is tried on a mesh so many times as long, of so many nodes.
+_LONGER, _PROBE_NODES = 64, 4096
+_SUBCELLS = 2**16  # a term with steps or narrow peaks is read on this many cells, in a few ms
+# Readings of a step on three meshes may differ by this many times the error allowed: they lie up to
+# twice the true error apart, and the errors of successive steps partly cancel.
+_SPREAD = 3
 _DECAYS = np.array([0, 1, 4])  # per mean stack: the means of exp(−kx) by which a change is weighed
-
-ROUGH = "the longest stack at which extra_term is rough"
-"""The key in the rules' memory under which a search leaves that stack, if it finds one."""
 
 
 class Assembled(NamedTuple):
@@ -88,7 +88,7 @@ def sent(rules: Rules, cells: Cells, counts: Array, now: Moment) -> tuple[Cells,
 
 def check_edges(rules: Rules, cells: Cells, counts: Array, now: Moment, allowed: float) -> None:
     """Refuse a term that changes by more than this share of the players a deal with the cells."""
-    if ROUGH not in rules.memory:
+    if not rules.rough_extent:
         return
     parts, players = _parts_needed(rules, cells), counts.sum()
     weights = np.exp(np.outer(cells.stacks, -_DECAYS * players / (counts @ cells.stacks)))
@@ -132,7 +132,7 @@ def read(rules: Rules, density: Any, values: Array, time: float) -> dict[str, Ar
 
 
 def _parts_needed(rules: Rules, cells: Cells) -> int:
-    return max(_SUBCELLS // cells.mesh.size, 1) if ROUGH in rules.memory else 1
+    return max(_SUBCELLS // cells.mesh.size, 1) if rules.rough_extent else 1
 
 
 def _refuse(kind: str, values: Array, place: np.intp, width: float, time: float) -> None:

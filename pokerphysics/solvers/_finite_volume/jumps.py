@@ -16,7 +16,7 @@ from pokerphysics.solvers._finite_volume.mesh import Indices, Mesh
 from pokerphysics.solvers._finite_volume.quadrature import Pairs, Quadrature
 
 _BATCH = 2**17  # jumps at a time, to bound the memory
-_ROUNDING = 1e-13
+_ROUNDING = 1e-13  # a smaller weight on a node is left out of the table
 
 
 class Jumps(Protocol):

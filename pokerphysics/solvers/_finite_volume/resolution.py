@@ -22,29 +22,30 @@ from pokerphysics.solvers._problem.strength import wall_layer
 # Sizes that suit the FFT, about a quarter apart.
 _SIZES = sorted(base << power for base in (32, 40, 48) for power in range(15))
 # The limits on the nodes, at each of which a solve takes up to a minute.
-_MOST_IMPLICIT = 2**16
+_MOST_IMPLICIT = 2**16  # where each step solves tridiagonal systems
 _MOST_PAIRED = 2**14  # where a duel costs the square of the nodes
 _MOST_JUMPS = 4e6  # in a table, which then takes up to 600 MB
-_MOST_TAIL = 1024
+_MOST_TAIL = 1024  # nodes in the tail
 _LONGEST_TAIL = 1e40  # in lengths of the core
 
-# The factors below put the error at about a third of the tolerance in benchmarks/sweep_*.
-_SMOOTH = 1.0  # for an error of fourth order, in the widths of a smooth feature
-_KINK = 2.4  # for the error of third order from the layer at zero that all-ins or a drift make
-_GRADING = 0.7  # for the growth from one gap to the next
-_RUNG = 2.5  # in those growths, for the error of fourth order in a blend of tables
+# These factors set the accuracy. They put the error at about a third of the tolerance in
+# benchmarks/sweep_*. A smooth feature needs none: its cells are tol^¼ of its width.
+_KINK = 2.4  # on the width of the cells across the layer at zero that all-ins or a drift make
+_GRADING = 0.7  # each graded gap is wider than the last by this times tol^¼
+_RUNG = 2.5  # and the units of the tables in a blend differ by this many times that share
 _BLUR = 10.0  # a spike narrower than this many tolerances, in mean stacks, is left unresolved
 
+# The rest set only the speed, and were chosen on benchmarks/bench_*.
 _HEADROOM = 1.35  # a new mesh reaches this much further than it must, so that it lasts some steps
 _MARGIN = 1.15  # a mesh is kept while it reaches this much further
 _SLACK = 1.5  # and until it is too coarse, or too long, by this factor
-_LONG_TAIL = 8  # a tail reaches this much further still, which costs few nodes and saves rebinding
+_LONG_TAIL = 8  # a tail reaches this much further still: it costs few nodes, and saves new tables
 _BULK = 1e-2  # the share of the players that a tail of wider gaps may hold
 _TABLED_BULK = 0.2  # the same where every pair of nodes has its row in a table
 _HEAVY = 12  # a tail is heavy if it reaches this many times as far as the bulk; e⁻ˣ reaches 4
-_FEW_NODES = 1024  # beyond this a tail pays for itself by saving pairs of nodes
-_SPREAD_OUT = 4  # cells: starting stacks that have spread so far need no longer lie on a node
-_SHALLOW = 25  # in widths of the late field. Deeper stacks sink too far for a mesh in blinds
+_FEW_NODES = 1024  # an even mesh of more nodes is slower than a graded one
+_SPREAD_OUT = 4  # once equal stacks have spread over so many cells, they need not lie on a node
+_SHALLOW = 25  # the mesh grows with the blinds once the mean stack is under so many spreads
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ class Resolution:
             if (lattice := ties.lattice(problem)) and lattice.is_kept:  # exact, until ties are rare
                 return float(max(lattice.unit, 2 * tolerance * scales.mean * halving))
             return float(2 * math.sqrt(tolerance) * scales.mean * halving)
-        smooth = _SMOOTH * tolerance ** (1 / 4)
+        smooth = tolerance ** (1 / 4)
         widths = [smooth * scales.mean / 2]
         if not scales.strength.diffusivity:
             return float(widths[0] * halving)
@@ -181,7 +182,7 @@ class Resolution:
         extra_term.check_edges(rules, cells, counts, now, problem.tolerance * pace)
         probe, sent = extra_term.sent(rules, cells, counts, now)
         reach = self.occupied(probe, sent) - 4 * probe.width if sent.any() else 0.0
-        return float(max(reach, rules.memory.get(extra_term.ROUGH, 0.0)))
+        return float(max(reach, rules.rough_extent))
 
     def _to_fit(self, width: float, extent: float) -> float:
         """Cells for an extra_term widen rather than run out; refinement then shows the error."""

@@ -15,7 +15,7 @@ from pokerphysics.solvers._finite_volume.mesh import Indices
 from pokerphysics.solvers._problem.grid import DiagonalGrid
 
 _DOUBLING, _WINNING, _LOSING = formulas.kernel_weights()
-_MIRRORED = 2  # a winner who passes the far end counts there twice, less a mirror image before it
+_MIRRORED = 2  # sines reflect a winner who passes the far end, so the end counts those chips twice
 
 
 class SineGrid(DiagonalGrid, CellGrid):

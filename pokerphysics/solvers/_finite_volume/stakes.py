@@ -13,7 +13,7 @@ from pokerphysics._support.jit import jit
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._finite_volume.mesh import Indices, Mesh
 
-_FEW = 64  # to a stack in the tail, the opponents in the core are as good as on this many nodes
+_FEW = 64  # against a long stack in the tail, the core's players are gathered on this many nodes
 
 
 class Stakes:

@@ -11,7 +11,7 @@ from pokerphysics.solvers._problem.grid import Survey
 from pokerphysics.solvers._problem.rules import Moment, Rules
 from pokerphysics.solvers._problem.strength import local_coefficients
 
-_PARTS, _PARTS_AT_A_STEP = 2, 2048  # into which a gap is cut
+_PARTS, _PARTS_AT_A_STEP = 2, 2048  # the parts of a gap in an integral, and of one with a step
 _LEAST_SHARE = 1e-12  # of the largest variance, so that each has a reciprocal
 
 

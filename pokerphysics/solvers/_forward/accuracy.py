@@ -13,7 +13,6 @@ from pokerphysics._support import checks
 from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array, Progress
 from pokerphysics.solvers._finite_volume import method as finite_volume
-from pokerphysics.solvers._finite_volume.extra_term import ROUGH
 from pokerphysics.solvers._finite_volume.grid import CellGrid
 from pokerphysics.solvers._finite_volume.resolution import Resolution
 from pokerphysics.solvers._forward.stepper import Method, initial_state
@@ -31,13 +30,13 @@ _log = logging.getLogger(__name__)
 METHODS: dict[str, Method] = {"fipy": finite_volume.start, "spectral": spectral.start}
 LOOSEST, _TIGHTEST = 1e-2, 1e-8
 _DEFAULTS = {"fipy": 1e-4, "spectral": 1e-6}
-_MOST_REFINEMENTS = 5
+_MOST_REFINEMENTS = 5  # halvings of the cells
 _SLACK = 1.2  # cells this much too wide double the error
-_PROBES = np.array([1 / 2, 2])  # per mean stack
+_PROBES = np.array([1 / 2, 2])  # two solutions must agree on the mean of exp(−k x/mean) for these k
 _GAIN = 2  # halving the cells changes a solution by at least this many times the error that is left
 _GAIN_WITH_BLURRED_TIES = 0.5  # the error then falls more slowly than the width, at first
-_FALLS = 2, 8  # of that change from one halving to the next: the first order, and the third
-_QUICK = 0.15  # of the most nodes: up to here, a solve on twice as many takes a few seconds
+_FALLS = 2, 8  # the factors by which a halving cuts that change, at the first and the third order
+_QUICK = 0.15  # with up to this share of the most nodes, a refinement takes only a few seconds
 
 _Found = TypeVar("_Found")
 
@@ -111,7 +110,7 @@ def refined(
     change = difference(found, solver(replace(problem, refinement=level - 1)))
     while change > aim and (level := level + 1) <= _MOST_REFINEMENTS:
         load, goal = _load(course(found)), most if change > most else aim
-        fall = 2 if ties.is_first_order(problem) or ROUGH in rules.memory else fall
+        fall = 2 if ties.is_first_order(problem) or rules.rough_extent else fall
         halvings = min(int(-math.log2(load)), _MOST_REFINEMENTS + 1 - level)
         if (load > _QUICK or rules.extra_term) and change > goal * fall**halvings:
             break

@@ -22,12 +22,14 @@ from pokerphysics.solvers._problem.problem import Problem
 
 _GAUSS = (1 + np.array([-1, 1]) / math.sqrt(3)) / 2
 _KEPT_POINTS = 1_000_000  # about 50 MB; beyond it the profiles are made again for each question
-_NOISE = 0.01  # of the error allowed in a step: what it may leave in the share above a far stack
-_FEWEST = 1e-4  # players beyond a stack, who are too few to change the expected leader
-_LEADER_STEP = 0.14  # players: a step may misplace so many, and leave the leader good to 0.1%
-_FINEST_STEP = 1e-9  # of the players: the least error to which steps are held
-_SMALL_FIELD = 2000  # whose leader any solve gives to 0.1%, or to ten times a looser tolerance
-_SAMPLES = 8  # to each gap of a survey, where it starts another stage
+_SAMPLES = 8  # stacks in each gap of the mesh, when a solution is the start of another stage
+
+# These keep the expected leader within 0.1%, which a test checks by the method of images.
+_NOISE = 0.01  # the far tail is noise below this share of the error allowed in a step
+_FEWEST = 1e-4  # so few players beyond a stack do not change the leader
+_LEADER_STEP = 0.14  # a step may misplace so many players,
+_FINEST_STEP = 1e-9  # or this share of them if that is more
+_SMALL_FIELD = 2000  # the usual steps are short enough for a field of this size
 
 
 class SmoothProfile:

@@ -18,7 +18,7 @@ from pokerphysics.solvers._forward.evolution import Evolution, evolution
 from pokerphysics.solvers._problem.problem import Problem, checked_problem
 
 _MAX_TIMES = 10_000
-_MAX_ROWS = 25
+_MAX_ROWS = 25  # of round times, when the caller gives none
 
 
 def solve_fokker_planck(

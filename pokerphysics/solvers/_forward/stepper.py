@@ -25,12 +25,12 @@ Method: TypeAlias = Callable[[Problem, Scales], tuple[Grid, Array]]
 _MAX_ATTEMPTS = 20_000
 _MAX_FIPY_ATTEMPTS = 1000  # a user's FiPy term makes a step ten times as slow
 _WINDOW, _LEAST_HEADWAY = 300, 0.02  # so many steps must change the stacks by this share
-_LONGEST = 2.4  # a step, in the time in which the rules change a mean stack by its own size
-_WIDEST = 1.5  # what its small pots may add to the spread of the stacks, in mean stacks
+_LONGEST = 2.4  # a step lasts at most so many of the times in which a mean stack turns over
+_WIDEST = 1.5  # and its small pots add at most so many mean stacks to the spread
 _STILL = 1.03  # a step whose duels stretch the tail by less than this needs no room for it
-_INSTANT = 1e-6  # of the usual first step
+_INSTANT = 1e-6  # an earlier first output does not shorten the first step below this share
 _MORE_ROOM = 1.5  # the factor by which a grid that overflowed is lengthened
-_FORGETTING = 0.8  # the power of that margin that is kept after each good step
+_FORGETTING = 0.8  # after each good step that margin is raised to this power, so that it fades
 
 
 def take_step(problem: Problem, origin: State, end: float) -> Step:

@@ -53,6 +53,8 @@ class Rules:
     plays
         The `Play` of each encounter, or None. It is taken out of `encounters`, whose own chances
         then guide the choice of grids and steps.
+    rough_extent
+        The longest stack at which a step or a narrow peak has been found in `extra_term`, or 0.
     memory
         What was worked out from the user's functions, so that later steps need not ask them again.
     """
@@ -75,6 +77,7 @@ class Rules:
         self.has_pots = any(part.variance for part in self.diffusions)
         self.unusual = [part.name for part in parts if not is_the_papers(part)]
         self.unusual += [EXTRA_TERM] if extra_term else []
+        self.rough_extent = 0.0
         self.memory: dict[object, Any] = {}
         self._steady = (1.0,) * len(self.diffusions), (1.0,) * len(self.encounters)
 

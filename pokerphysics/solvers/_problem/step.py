@@ -14,7 +14,7 @@ from pokerphysics.solvers._problem.grid import Grid
 from pokerphysics.solvers._problem.problem import Problem
 from pokerphysics.solvers._timestepping.control import StepController
 
-_DWINDLED = 0.01  # of its first share, below which a group's error counts as if it had that many
+_DWINDLED = 0.01  # errors are relative to a group's size, until its share has fallen to this part
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from pokerphysics.solvers._problem.rules import Moment, Rules, per_solve
 
 _TYPICAL = np.array([0.3, 0.7, 1.1, 1.9])  # in mean stacks: the middles of the quarters of a field
 _SHORT = 2.0 ** np.arange(-14, 0.5, 0.5)  # and where it is looked at for a layer at zero
-_RUNGS = 4  # to a doubling of the depth; the rules are read once on each
+_RUNGS = 4  # the rules are read at so many depths in each doubling
 _SCATTER = np.modf(np.outer([0.7548776662466927, 0.5698402909980532], np.arange(2**15)))[0]
 _PROBES = 10 ** (7 * _SCATTER - 2)  # pairs of stacks from 0.01 to 100,000 blinds, 0.05% apart
 

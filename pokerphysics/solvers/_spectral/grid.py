@@ -18,7 +18,7 @@ _MARGIN = 1.1  # a grid is kept while it reaches this much further
 _LOOSE = 2e-4  # above this tolerance six stages are the quickest in a step, and below it eight
 _RUNGS = 8  # units lie on a ladder with so many rungs to a doubling, so that few stretches occur
 _EARLY = 0.05  # until the mean stack has changed by this fraction, the tail is known beforehand
-_FINEST = 300  # per mean stack; a series that resolved more would need over 1,000 terms
+_FINEST = 300  # the highest wavenumber, per mean stack; more would take over 1,000 terms
 _SLACK = 1.2  # a grid is kept until it is short of terms by this factor
 
 

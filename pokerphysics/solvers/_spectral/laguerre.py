@@ -18,7 +18,7 @@ from pokerphysics import formulas
 from pokerphysics._support.types import Array
 
 _DOUBLING, _WINNING, _LOSING = formulas.kernel_weights()
-_RESCALE_EVERY = 32
+_RESCALE_EVERY = 32  # terms of the recurrence, so that it cannot overflow
 _MATRIX_UP_TO = 128  # a product with a matrix is quicker than a call to the fast transform
 _TAPER = 0.5  # the width of the cut-off, in roots of the size
 

@@ -12,10 +12,11 @@ import numpy as np
 
 from pokerphysics._support.types import Array
 
-_CUT = (3 - math.sqrt(5)) / 2  # the golden section, from which even stairs cannot hide
-_SPAN = 1.6  # is cut into two parts, neither of which is a whole unit of time
-_FIRST_SPANS = 32  # are read at once, then 8 times as many, so that an early jump is cheap
-_MOST_CUTS = 500  # one jump takes about 150
+# Spans are cut at the golden section: at their middle, even stairs would look like a straight line.
+_CUT = (3 - math.sqrt(5)) / 2
+_SPAN = 1.6  # units of time, so that both parts of a span are shorter than one
+_FIRST_SPANS = 32  # so many are read first, then 8 times as many, so that an early jump is cheap
+_MOST_CUTS = 500  # in the search for one jump, which takes about 150
 _DEGREE = 6  # a change that a polynomial of this degree follows shows in the stages of a step
 
 _Function = Callable[[float], float]

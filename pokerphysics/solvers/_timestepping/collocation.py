@@ -17,7 +17,7 @@ from scipy.linalg.lapack import dgeev, dgesv  # a third of NumPy's time, for 8 Ã
 
 from pokerphysics._support.types import Array
 
-_MOST_SWEEPS = 16
+_MOST_SWEEPS = 16  # three to six are usual; a step that needs more than these is too long
 _UNDERFLOW = -200.0  # subnormal numbers are slow
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pokerphysics._support.errors import ConvergenceError
 
-_LAST_DEAL = 1e40
+_LAST_DEAL = 1e40  # a tournament that lasts longer is taken never to end
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from scipy.linalg.lapack import zgtsv
 from pokerphysics._support.types import Array
 from pokerphysics.solvers._timestepping import tridiagonal
 
-_STAGES, _STAGES_TO_CHECK = 4, 6
+_STAGES, _STAGES_TO_CHECK = 4, 6  # of the Radau method, and of the one that estimates its error
 _POWERS = np.arange(1, 4)
 
 _Complex = NDArray[np.complex128]
