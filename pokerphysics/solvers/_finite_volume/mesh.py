@@ -231,7 +231,8 @@ def _waves(by_gap: Array) -> Mask:
     """The gaps about which values [row, gap, point] turn more often than the nodes can follow."""
     values = by_gap.reshape(len(by_gap), by_gap.shape[1] * by_gap.shape[2])
     changes = np.diff(values, prepend=values[:, :1], append=values[:, -1:])
-    is_turn = changes[:, :-1] * changes[:, 1:] < -((_NOISE * values) ** 2)
+    roots = np.sign(changes) * np.sqrt(np.abs(changes))  # their product cannot overflow
+    is_turn = roots[:, :-1] * roots[:, 1:] < -_NOISE * np.abs(values)
     turns = is_turn.reshape(by_gap.shape).sum(axis=2).max(axis=0, initial=0)
     nearby = np.convolve(turns, np.ones(_WAVE_GAPS))[_WAVE_GAPS // 2 :][: turns.size]
     return np.asarray(nearby >= _WAVE_TURNS)

@@ -1,6 +1,6 @@
 """The scaling law of a tournament: which of its groups are left, and which method suits them.
 
-The lattice is imported only when it is needed, since SciPy's integrators take long to load.
+The `course` is imported only when it is needed, since SciPy's integrators take long to load.
 """
 
 import math
@@ -14,9 +14,14 @@ from pokerphysics.model.tournament import Tournament
 from pokerphysics.solvers._scaling import stored
 from pokerphysics.solvers._scaling.law import GroupShare, ScalingLaw
 from pokerphysics.solvers._scaling.model import LateModel
-from pokerphysics.solvers._scaling.panels.solve import solve_on_panels
+from pokerphysics.solvers._scaling.panels import rough
+from pokerphysics.solvers._scaling.panels.continued import Continued
+from pokerphysics.solvers._scaling.panels.density import FLOOR
+from pokerphysics.solvers._scaling.panels.long_tail import long_tail
+from pokerphysics.solvers._scaling.panels.solve import converged
+from pokerphysics.solvers._scaling.panels.state import State
 from pokerphysics.solvers._scaling.paper.solve import solve_paper
-from pokerphysics.solvers._scaling.solution import Solution
+from pokerphysics.solvers._scaling.tail import Opponents, tail_of
 
 _WORST_SHARE = 5e-3  # the error accepted in the groups' shares, without a tol
 
@@ -36,14 +41,16 @@ def solve_tournament(tournament: Tournament, tol: float | None) -> ScalingLaw:
             f"there is no scaling law, because {model.groups[0].name!r} takes over, and its "
             "players never play among themselves; give them small pots or all-ins"
         )
-    shares, seems_unstable = np.ones((2, 1)), False
+    shares = np.ones((2, 1))
     if model.is_the_papers:
         law = _paper_law(model, tol)
     else:
-        solution = _solved(whole, model, styles @ chip_shares, tol)
-        law, seems_unstable = _law(model, solution), solution.seems_unstable
-        if len(model.groups) > 1 and solution.shares is not None:
-            shares, error = solution.shares, error + solution.error
+        state, law_error = converged(_rough(whole, model, styles @ chip_shares), tol)
+        law = _law(state, law_error)
+        if len(model.groups) > 1:
+            shares = np.array([state.operator.mass, state.operator.depth / state.depth]) @ state.f.T
+            error += law_error
+            law = replace(law, error_estimate=error)
     within = styles * chip_shares / (styles @ chip_shares)[:, None]
     groups = {
         group.name: GroupShare(players, chips, error if chips else 0.0)
@@ -51,13 +58,7 @@ def solve_tournament(tournament: Tournament, tol: float | None) -> ScalingLaw:
             tournament.groups, *(shares @ within).tolist(), strict=False
         )
     }
-    law = replace(law, groups=groups, _tournament=tournament)
-    if seems_unstable and law.depth and law.relaxation_rate < 0:
-        raise InputError(
-            "there is no scaling law, because the steady field is unstable: a disturbance grows by "
-            f"e in {-1 / law.relaxation_rate:.2g} growth times; follow it with solve_fokker_planck"
-        )
-    return law
+    return replace(law, groups=groups, _tournament=tournament)
 
 
 def _late_shares(model: LateModel) -> tuple[Array, float]:
@@ -68,7 +69,7 @@ def _late_shares(model: LateModel) -> tuple[Array, float]:
         return shares, 0.0
     if leader := model.leader():
         return np.array([float(group is leader) for group in model.groups]), 0.0
-    from pokerphysics.solvers._scaling.lattice.solve import late_shares
+    from pokerphysics.solvers._scaling.course.shares import late_shares
 
     return late_shares(model)
 
@@ -81,33 +82,40 @@ def _paper_law(model: LateModel, tol: float | None) -> ScalingLaw:
     return replace(law, depth=law.mean_over_xhat * model.xhat(model.first_depth))
 
 
-def _solved(whole: LateModel, model: LateModel, shares: Array, tol: float | None) -> Solution:
-    stacks = model.first_depth * np.geomspace(1e-3, 1e3, 61)
-    if model.is_scale_free and not model.all_ins(stacks[:, None], stacks, 1).any():
+def _rough(whole: LateModel, model: LateModel, shares: Array) -> State:
+    """The rough steady state of the groups that are left of the `whole`, with these chip shares."""
+    if model.is_scale_free and not model.has_knockouts:
         raise InputError(
             f"there is no scaling law, because under {model.names('rate')} nobody ever goes out, "
             "and a few long stacks come to hold all the chips; raise sigma or all_in_rate"
         )
-    if model.fits_panels:
-        return solve_on_panels(model, tol)
-    from pokerphysics.solvers._scaling.lattice.course import follow
-    from pokerphysics.solvers._scaling.lattice.solve import solve_on_lattice
+    if model.is_plain and rough.has_one_steady_depth(model):
+        return rough.from_any_start(model)
+    from pokerphysics.solvers._scaling.course.follow import follow, surviving_shares
 
-    return solve_on_lattice(model, follow(whole if len(shares) > 1 else model), shares, tol)
+    rest = follow(whole if len(shares) > 1 else model)
+    field = np.maximum(rest.field, 0)
+    if len(shares) > 1:
+        field = whole.merged(surviving_shares(rest))[1] @ field
+    return rough.from_field(model, shares, Opponents(rest.lattice.x, field))
 
 
-def _law(model: LateModel, solution: Solution) -> ScalingLaw:
-    depth, mu = solution.depth, solution.curve.rate * solution.depth
-    xhat = model.xhat(depth)
-    slowing = depth / model.first_depth if model.is_scale_free else 1
+def _law(state: State, error: float) -> ScalingLaw:
+    model, depth = state.model, state.depth
+    far, last, tail = state, state.density.last(FLOOR), tail_of(model, depth, state.opponents)
+    if tail.merges:
+        far, last, tail = long_tail(state, tail)
+    knockouts = state.operator.knockouts(state.f) if model.has_knockouts else 0.0
+    xhat, mu = model.xhat(depth), tail.rate * depth
+    curve = Continued(far.density, last, tail.rate, model.has_wall)
     return ScalingLaw(
-        4 * solution.knockouts * slowing,
+        4 * knockouts * (depth / model.first_depth if model.is_scale_free else 1),
         mu=mu,
         mean_over_xhat=depth / xhat if xhat else math.inf,
-        error_estimate=solution.error,
-        residual=solution.residual,
-        iterations=solution.steps,
-        mu_error=solution.rate_error * depth + (solution.error * mu if mu < math.inf else 0),
+        error_estimate=error,
+        residual=state.residual,
+        iterations=state.steps,
+        mu_error=tail.error * depth + (error * mu if mu < math.inf else 0),
         depth=None if model.is_scale_free else depth,
-        _curve=stored.piecewise(solution.curve, depth),
+        _curve=stored.piecewise(curve, depth, far.f),
     )

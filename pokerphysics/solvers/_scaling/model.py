@@ -5,7 +5,7 @@ sinks at the speed x − t₀(v − v̄), since the blinds grow under it.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeAlias
@@ -30,7 +30,7 @@ from pokerphysics.model.primitives import (
     stakes,
 )
 from pokerphysics.model.tournament import Tournament, field_groups, primitives
-from pokerphysics.solvers._scaling.breaks import Named, breaks_of
+from pokerphysics.solvers._scaling.breaks import MAX_BREAKS, Lines, carried, lines_of
 
 Rule: TypeAlias = Diffusion | Encounter
 
@@ -38,6 +38,8 @@ LATE = (100.0, 117.3, 161.8)
 """The growth times at which functions of time must agree. No short period divides their gaps."""
 
 _SAME = 1e-9  # the relative difference up to which two rates or gains are equal
+_SCANNED = 30  # pairs of stacks are scanned to this factor beyond the first stack and the layer
+_LOWEST = 8  # of a long row of breaks, such as whole blinds, only so many matter to the density
 _AT_THE_WALL = np.array([1e-30, 1e-20])  # in blinds: stacks that are as good as 0
 
 
@@ -105,7 +107,7 @@ class LateModel:
         )
 
     @property
-    def fits_panels(self) -> bool:
+    def is_plain(self) -> bool:
         """Whether it is one group with a wall, and all encounters are of a duel's shape."""
         shapes = (stakes(rule) for rule in self.rules if isinstance(rule, Encounter))
         return len(self.groups) == 1 and self.has_wall and None not in shapes
@@ -116,6 +118,13 @@ class LateModel:
         factors = self._late_factors(self.first_depth)
         near = (self.diffusion(_AT_THE_WALL, factors, group) for group in self.groups)
         return all(nearer > farther / 2 for nearer, farther in near)
+
+    @cached_property
+    def has_knockouts(self) -> bool:
+        """Whether a player can lose a whole stack in an encounter."""
+        x = self.first_depth * np.geomspace(1e-6, 1e3, 91)
+        rules = (jumps(rule, x[:, None], x) for rule in self.encounters)
+        return any(((g == x) | (g == -x[:, None]))[rates > 0].any() for rates, g in rules)
 
     @cached_property
     def is_scale_free(self) -> bool:
@@ -200,16 +209,39 @@ class LateModel:
         return total
 
     @cached_property
+    def lines(self) -> list[Lines]:
+        """Where each rule steps or has a kink."""
+        scale = self.layer or self.first_depth
+        low, high = sorted([scale, self.first_depth])
+        return [lines_of(rule, scale, low / _SCANNED, high * _SCANNED) for rule in self.rules]
+
+    @cached_property
     def breaks(self) -> Array:
         """The stacks at which the density is not smooth, because a function of one stack is not."""
-        functions, factors = list[Named](), set[float]()
-        for rule in self.rules:
+        fixed = (lines.fixed for lines in self.lines)
+        found = np.concatenate([[], *(x if x.size <= MAX_BREAKS else x[:_LOWEST] for x in fixed)])
+        most = MAX_BREAKS // math.ceil(len(self.groups) / 2)
+        return carried(found, self.encounters, self.layer or self.first_depth, most)
+
+    @cached_property
+    def pools(self) -> Array:
+        """The sets of groups that keep their chips, since all rules between two sets are fair.
+
+        Each has a row, with a 1 for the groups in it.
+        """
+        count, x = len(self.groups), self.first_depth * np.geomspace(1e-4, 1e4, 101)
+        is_linked = np.eye(count, dtype=bool)
+        for rule, factor in zip(self.rules, self.factors(self.first_depth), strict=True):
+            if count == 1 or rule not in self.active:
+                continue
             if isinstance(rule, Diffusion):
-                functions += [(rule.name, f) for f in (rule.variance, rule.velocity) if callable(f)]
-            elif outcomes := stakes(rule):
-                factors |= {1 + sign * share for _, share in outcomes for sign in (1, -1)} - {0}
-                functions += [(rule.name, rate_of_shorter(rule))] * callable(rule.rate)
-        return breaks_of(functions, factors, self.layer or self.first_depth)
+                is_linked |= bool(rule.velocity)  # the whole field pays for a drift
+                continue
+            flows = factor * np.multiply(*jumps(rule, x[:, None], x))
+            gains = np.tensordot(pairings(rule, self.groups, self.groups), flows, (0, 0))
+            net, noise = gains - gains.transpose(1, 0, 3, 2), _SAME * np.abs(flows).sum(axis=0)
+            is_linked |= (np.abs(net) > noise + noise.T).any(axis=(2, 3))
+        return np.unique(np.linalg.matrix_power(is_linked, count), axis=0).astype(float)
 
     def names(self, kind: str) -> str:
         """The terms whose coefficient of this `kind` is a function, or else the encounters."""
@@ -275,9 +307,3 @@ class LateModel:
                     )
                 factors[k] = late[0]
         return factors
-
-
-def rate_of_shorter(encounter: Encounter) -> Callable[[Array], Array | float]:
-    """The rate of an encounter that has `stakes`, as a function of the shorter stack."""
-    rate = encounter.rate
-    return lambda shorter: rate(shorter, shorter) if callable(rate) else rate

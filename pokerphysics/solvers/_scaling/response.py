@@ -4,10 +4,9 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pokerphysics import formulas
 from pokerphysics._support.errors import ConvergenceError, InputError
@@ -19,16 +18,18 @@ from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.solvers._scaling.panels.basis import Panels
 from pokerphysics.solvers._scaling.panels.density import Accuracy, Density, graded
 from pokerphysics.solvers._scaling.panels.operator import Operator
+from pokerphysics.solvers._scaling.stored import panels_of
 from pokerphysics.solvers._scaling.tail import Opponents, Tail, tail_of
 
 if TYPE_CHECKING:
     from pokerphysics.solvers._scaling.law import ScalingLaw
 
 _ORDERS = 6, 8, 11, 15, 19  # of the panels: tried in turn, until two agree
-_ON_PANELS, _ON_LATTICE = 2e-5, 1e-3  # how closely
+_PLAIN, _OTHER = 2e-5, 3e-4  # how closely, for a model that `is_plain` and for others
 _ACCURACY = Accuracy(absolute=1e-5, relative=1e-2, floor=1e-12)
 _SINGULAR_LAYER = 0.02  # in x̂: panels start this narrow, for rates that are infinite at 0
 _TIME_STEP = 2.0**-24  # in growth times: of the implicit Euler steps, which are taken by squaring
+_TINY = 1e-300
 _LONGEST = 1e9  # in mean stacks
 
 
@@ -43,10 +44,10 @@ def relaxation_rate(law: "ScalingLaw") -> float:
     names = [name for name, group in law.groups.items() if not group.share]
     dying = [group for group in field.model.tournament.groups if group.name in names]
 
-    def slowest(discrete: _Discrete) -> Array:
-        rates = [discrete.slowest_rate(), field.tail.continuum]
+    def slowest(operator: Operator, f: Array) -> Array:
+        rates = [operator.slowest_rate(f), field.tail.continuum]
         for group in dying:  # narrow gaps make small eigenvalues in the resolvent, not huge ones
-            backward = discrete.backward(group)
+            backward = operator.backward(f, group)
             resolvent = np.linalg.inv(np.eye(len(backward)) - backward)
             rates.append(1 / np.linalg.eigvals(resolvent).real.max() - 2)
         return np.array(min(rates))
@@ -63,15 +64,18 @@ def survival(
     player = player if win_chance is None else replace(player, win_chance=win_chance)
     steps, which = np.unique(np.ceil(duration / _TIME_STEP).astype(int), return_inverse=True)
 
-    def chances(discrete: _Discrete) -> Array:
-        backward = discrete.backward(player)
+    def chances(operator: Operator, f: Array) -> Array:
+        backward = operator.backward(f, player)
         step = np.linalg.inv(np.eye(len(backward)) - _TIME_STEP * backward)
         u = np.ones((len(backward), steps.size))
         for bit in range(int(steps.max()).bit_length()):
             is_set = (steps >> bit) & 1 == 1
             u[:, is_set] = step @ u[:, is_set]
             step = step @ step
-        return discrete.read(u, x * field.depth, which)
+        panels, stacks = operator.panels, x * field.depth
+        panel = panels.panel_of(stacks)
+        series = panels.series(u.T).reshape(steps.size, -1, panels.order)
+        return np.asarray(np.vecdot(panels.basis(stacks, panel), series[which, panel]))
 
     # At first only stacks near 0 go out, in a layer whose width grows like the root of time.
     layer = math.sqrt(max(duration.min(), _TIME_STEP))
@@ -93,25 +97,12 @@ def _player(law: "ScalingLaw", model: LateModel, who: str | None) -> Group:
     return player
 
 
-class _Discrete(NamedTuple):
-    """A steady field on panels or on a lattice.
-
-    `backward` gives the matrix for one player of a group. ``read(u, x, columns)`` is the value at
-    each stack of its own column of u.
-    """
-
-    slowest_rate: Callable[[], float]
-    backward: Callable[[Group], Array]
-    read: Callable[[Array, Array, NDArray[np.intp]], Array]
-
-
 @dataclass(frozen=True, eq=False)
 class _SteadyField:
-    """A `law` at this `depth` in blinds, with the model and chip `shares` of the groups left."""
+    """A `law` at this `depth` in blinds, with the `model` of the groups that are left."""
 
     law: "ScalingLaw"
     model: LateModel
-    shares: Array
     depth: float
     tail: Tail
 
@@ -128,21 +119,22 @@ class _SteadyField:
             shares = styles @ shares
         x = depth * law.ppf(np.linspace(0.0025, 0.9975, 200))
         opponents = Opponents(x, np.outer(shares, np.full(x.size, 1 / x.size)))
-        return cls(law, model, shares, depth, tail_of(model, depth, opponents))
+        return cls(law, model, depth, tail_of(model, depth, opponents))
 
     def converged(
-        self, name: str, solve: Callable[[_Discrete], Array], layer: float, longest: float = 0.0
+        self,
+        name: str,
+        solve: Callable[[Operator, Array], Array],
+        layer: float,
+        longest: float = 0.0,
     ) -> Array:
         """The first result that agrees with the one before.
 
         The `layer` near 0, in x̂, and stacks up to `longest` are resolved.
         """
-        results: Iterator[Array]
-        if self.model.fits_panels:
-            results, tolerance = map(solve, self._on_panels(layer, longest)), _ON_PANELS
-        else:
-            pairs = pairwise(map(solve, self._on_lattices(layer, longest)))
-            results, tolerance = (fine + (fine - rough) / 3 for rough, fine in pairs), _ON_LATTICE
+        operators = self._operators(layer, longest)
+        results = (solve(each, self._densities(each.panels.x)) for each in operators)
+        tolerance = _PLAIN if self.model.is_plain else _OTHER
         for before, result in pairwise(results):
             if (error := float(np.abs(result - before).max())) < tolerance:
                 return result
@@ -154,39 +146,29 @@ class _SteadyField:
     def _density(self, x: Array) -> Array:
         return self.law.pdf(x / self.depth) / self.depth
 
-    def _on_panels(self, layer: float, longest: float) -> Iterator[_Discrete]:
-        xhat = self.model.xhat(self.depth) or self.model.layer
+    def _densities(self, x: Array) -> Array:
+        """That of each group. Far out, they keep the last proportions that are known."""
+        curve = self.law._curve
+        if "by_group" not in curve:
+            return self._density(x)[None]
+        panels = panels_of(curve)
+        parts = [panels.evaluate(f, np.minimum(x, curve["last"])) for f in curve["by_group"]]
+        shares = np.maximum(parts, _TINY)
+        return np.asarray(shares / shares.sum(axis=0) * self._density(x))
+
+    def _operators(self, layer: float, longest: float) -> Iterator[Operator]:
+        xhat = self.model.xhat(self.depth) or self.model.layer or self.depth
         first = min(layer, _SINGULAR_LAYER) * np.clip(xhat, self.depth / _LONGEST, self.depth) / 4
         end = max(min(float(self.law.isf(1e-18)), _LONGEST) * self.depth, 1e3 * longest)
-        for order in _ORDERS:
+        for order in _ORDERS if self.model.is_plain else _ORDERS[:4]:
             if self.tail.power < math.inf and not longest:  # its modes may reach far out
-                end = self.depth * 10.0**order
+                # Short jumps from a huge stack are lost in rounding, so others stop sooner.
+                end = self.depth * 10 ** (order if self.model.is_plain else order / 2)
             edges, finer = np.empty(0), graded(first, end, self.model.breaks)
             while finer.size > edges.size:
                 edges, panels = finer, Panels(finer, _ORDERS[2])
                 finer = Density(panels, self._density(panels.x), math.inf).halved(_ACCURACY)
-            yield self._discrete(Panels(edges, order))
-
-    def _discrete(self, panels: Panels) -> _Discrete:
-        operator, f = Operator(self.model, panels, self.tail.power), self._density(panels.x)
-
-        def read(u: Array, x: Array, columns: NDArray[np.intp]) -> Array:
-            panel, series = panels.panel_of(x), panels.series(u.T)
-            series = series.reshape(u.shape[1], -1, panels.order)
-            return np.asarray(np.vecdot(panels.basis(x, panel), series[columns, panel]))
-
-        return _Discrete(lambda: operator.slowest_rate(f), lambda g: operator.backward(f, g), read)
-
-    def _on_lattices(self, layer: float, longest: float) -> Iterator[_Discrete]:
-        from pokerphysics.solvers._scaling.lattice.steady import Layout, steady_states
-
-        x = self.depth * np.geomspace(1e-3, 1e6, 400)
-        shares = self._density(x) * x
-        layout = Layout.fitting(self.model, x, shares / shares.sum(), self.tail)
-        if longest:
-            layout = layout._replace(first=layout.first * min(3 * layer, 1)).reaching(2 * longest)
-        for state in steady_states(self.model, layout, self._density, self.shares):
-            yield _Discrete(state.slowest_rate, state.backward, state.lattice.read)
+            yield Operator(self.model, Panels(edges, order), self.tail.power)
 
 
 def _papers_model(law: "ScalingLaw") -> LateModel:

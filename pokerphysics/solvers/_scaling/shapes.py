@@ -104,7 +104,11 @@ class Tabulated:
         points, weights = gauss_rule(6)
         half = np.diff(edges)[:, None] / 2
         x = edges[:-1, None] + half * (points + 1)
-        return log_knots, x, self.log_density(x) + np.log(half * weights)
+        log_mass = self.log_density(x) + np.log(half * weights)
+        # Below the first knot the density is a power of X, which may be infinite at 0.
+        first, second = self.log_density(edges[1:3]) + log_knots[:2]
+        log_mass[0] = first + np.log(weights / 2 * (log_knots[1] - log_knots[0]) / (second - first))
+        return log_knots, x, log_mass
 
     @cached_property
     def _table(self) -> tuple[Array, Array, Array]:
@@ -157,7 +161,8 @@ class Piecewise(Tabulated):
         for _ in range(4):
             peak = int(self.log_density(x).argmax())
             x = np.linspace(x[max(peak - 1, 0)], x[min(peak + 1, x.size - 1)], 101)
-        return float(x[50])
+        at_zero = self.density_at_zero >= (1 - 1e-9) * np.exp(self.log_density(x)).max()
+        return 0.0 if at_zero else float(x[50])
 
     def _log_knots(self) -> Array:
         knots, edges = super()._log_knots(), np.log(self.edges[1:])

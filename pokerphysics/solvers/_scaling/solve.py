@@ -33,7 +33,7 @@ def solve_scaling(
         If what lasts of them is not the paper's model, its own equation is solved.
     tol
         The largest ``error_estimate`` allowed. None accepts the best that can be had, and aims for
-        1e-12 in the paper's model, 1e-6 with other duels, pots and drifts, and else 1e-4.
+        1e-12 in the paper's model, 1e-6 with other duels, pots and drifts, and else 2e-4.
 
     Raises
     ------

@@ -1,17 +1,17 @@
 """A law's density as plain data, which is what a pickle holds, and the shape that this states."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from pokerphysics._support.types import Array
+from pokerphysics.solvers._scaling.panels.basis import Panels
+from pokerphysics.solvers._scaling.panels.continued import Continued
+from pokerphysics.solvers._scaling.panels.density import Density
 from pokerphysics.solvers._scaling.paper.chebyshev import MappedGrid
 from pokerphysics.solvers._scaling.paper.equation import Profile
 from pokerphysics.solvers._scaling.shapes import Piecewise, Tabulated, Weibull
-
-if TYPE_CHECKING:
-    from pokerphysics.solvers._scaling.panels.continued import Continued
 
 Curve: TypeAlias = dict[str, Any]
 _EARLIER = 0.85  # a second continuation, which checks the first, starts at this share of its stack
@@ -35,12 +35,13 @@ def wigner_with_tail(rate: float, log_amplitude: float, mean: float) -> Curve:
     return {"kind": "rare", "rate": rate, "log_amplitude": log_amplitude, "mean": mean}
 
 
-def piecewise(curve: "Continued", mean: float) -> Curve:
-    """A density on panels, with this `mean` in blinds."""
+def piecewise(curve: Continued, mean: float, by_group: Array) -> Curve:
+    """A density on panels, with this `mean` in blinds. It is the sum of those `by_group`."""
     density = curve.density
     values = {"edges": density.panels.edges, "f": density.f, "power": density.power}
     tail = {"last": curve.last, "rate": curve.rate, "has_wall": curve.has_wall}
-    return {"kind": "panels", "mean": mean, **values, **tail}
+    groups = {"by_group": by_group} if len(by_group) > 1 else {}
+    return {"kind": "panels", "mean": mean, **values, **tail, **groups}
 
 
 def shape(curve: Curve) -> Tabulated | Weibull:
@@ -54,19 +55,20 @@ def shape(curve: Curve) -> Tabulated | Weibull:
         case "rare":
             log_density = partial(_wigner_with_tail, curve["rate"], curve["log_amplitude"])
             return Tabulated(log_density, 1.0, curve["mean"])
-    from pokerphysics.solvers._scaling.panels.basis import Panels
-    from pokerphysics.solvers._scaling.panels.continued import Continued
-    from pokerphysics.solvers._scaling.panels.density import Density
-
-    edges, f, mean, has_wall = (curve[name] for name in ("edges", "f", "mean", "has_wall"))
-    density = Density(Panels(edges, f.size // (edges.size - 1)), f, curve["power"])
+    density, mean = Density(panels_of(curve), curve["f"], curve["power"]), curve["mean"]
     continued, check = (
-        Continued(density, share * curve["last"], curve["rate"], has_wall)
+        Continued(density, share * curve["last"], curve["rate"], curve["has_wall"])
         for share in (1, _EARLIER)
     )
-    at_zero = 0.0 if has_wall else mean * max(float(density.panels.evaluate(f, edges[:1])[0]), 0)
-    end = continued.end / mean
-    return Piecewise(continued, 1.0, mean, end, at_zero, edges / mean, density.power, check)
+    at_zero, end = mean * continued.at_zero, continued.end / mean
+    return Piecewise(
+        continued, 1.0, mean, end, at_zero, curve["edges"] / mean, density.power, check
+    )
+
+
+def panels_of(curve: Curve) -> Panels:
+    """Those of a `piecewise` density."""
+    return Panels(curve["edges"], curve["f"].size // (curve["edges"].size - 1))
 
 
 def _wigner_with_tail(rate: float, log_amplitude: float, x: Array) -> Array:

@@ -1,7 +1,10 @@
 """How the density ends, from the balance of the rules at huge stacks."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,29 +13,31 @@ from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
 from pokerphysics.model.primitives import Encounter, jumps, pairings, stakes
 from pokerphysics.solvers._scaling.model import LateModel
-from pokerphysics.solvers._scaling.panels.density import Density
+from pokerphysics.solvers._scaling.panels.basis import Mask
 
+_Read = TypeVar("_Read")
 _DECADES = 100, 50, 25, 15, 8  # above the mean stack: the first at which no function overflows
 _LADDER = np.arange(1, 17) / 16  # the shares of those decades at which the rules are read
 _ROUNDING = 1e-12
 _LARGE = 1e-4  # the share of a huge stack from which a jump is not part of its diffusion
-_SPLITS = np.linspace(0.06, 0.49, 8)[:, None]  # the shorter one's shares of two long stacks
+_SPLITS = np.linspace(0.03, 0.5, 9)  # the shorter one's shares of two long stacks
 _LEAST_POWER = 1e-3  # by which a power law must be steeper than one whose mean is infinite
-_TINY = 1e-300
 
 
 class Tail(NamedTuple):
     """How the density ends.
 
     `rate` is the limit of −ln f / x, to within `error`. It is 0 or ∞ unless the tail is
-    exponential, and None if it is exponential at a rate that only the solution tells. `power` is p
-    where f ∝ x⁻ᵖ, or else ∞. Disturbances of such a tail die at all rates from `continuum` up.
+    exponential. If long stacks go all-in with each other, the tail `merges`: it is exponential, and
+    may fall more slowly than that, at a rate that only the solution tells. `power` is p where
+    f ∝ x⁻ᵖ, or else ∞. Disturbances of such a tail die at all rates from `continuum` up.
     """
 
-    rate: float | None
+    rate: float
     error: float = 0.0
     power: float = math.inf
     continuum: float = math.inf
+    merges: bool = False
 
 
 class Opponents(NamedTuple):
@@ -47,44 +52,51 @@ def tail_of(model: LateModel, depth: float, opponents: Opponents | None = None) 
 
     Only rules that are not of a duel's shape need `opponents`, as no duel moves a huge stack.
     """
-    tails = []
-    for group in model.groups:
-        for decades in _DECADES:
-            try:
-                motion = _motion(model, group, depth * 10 ** (decades * _LADDER), depth, opponents)
-                break
-            except InputError:
-                if decades == _DECADES[-1]:
-                    raise
-        tails.append(_tail(model, motion))
+
+    def motion(group: Group, decades: int) -> Motion:
+        x = depth * 10 ** (decades * _LADDER)
+        return motion_of(model, group, x, _LARGE * x, depth, opponents)
+
+    tails = [_tail(model, _farthest(_DECADES, partial(motion, group))) for group in model.groups]
     if heavy := [tail for tail in tails if tail.rate == 0]:
         return min(heavy, key=lambda tail: tail.power)
-    if any(tail.rate is None for tail in tails) or _long_stacks_go_all_in(model, depth):
-        return Tail(None)
-    return min(tails, key=lambda tail: tail.rate or 0)
+    slowest = min(tails, key=lambda tail: tail.rate)
+    return slowest._replace(merges=_long_stacks_go_all_in(model, depth))
 
 
-class _Motion(NamedTuple):
-    """What the rules do to the huge stacks `x`, per growth time.
+def _farthest(decades: Sequence[int], read: Callable[[int], _Read]) -> _Read:
+    """What is `read` at the first of these distances at which no function overflows."""
+    for each in decades[:-1]:
+        with suppress(InputError):
+            return read(each)
+    return read(decades[-1])
 
-    Short jumps count in the `speed` of sinking and in the `diffusion`, of which `of_jumps` is
-    their part. At the last stack, large ones pass these `shares` of it on, at these `rates`.
+
+class Motion(NamedTuple):
+    """What the rules do to the long stacks `x`, per growth time.
+
+    They jump by the `gains` at the `rates`, which have a row for each stack. The jumps that are
+    `short` count in the `speed` of sinking and in the `diffusion`.
     """
 
     x: Array
     speed: Array
     diffusion: Array
-    of_jumps: Array
-    shares: Array
+    gains: Array
     rates: Array
+    short: Mask
 
 
-def _motion(
-    model: LateModel, group: Group, x: Array, depth: float, opponents: Opponents | None
-) -> _Motion:
-    factors = model.factors(depth)
-    gain, turnover, of_jumps = np.zeros((3, x.size))
-    shares, large = [np.empty(0)], [np.empty(0)]
+def motion_of(
+    model: LateModel,
+    group: Group,
+    x: Array,
+    reach: Array,
+    depth: float,
+    opponents: Opponents | None,
+) -> Motion:
+    """The motion of this group's stacks `x`, from each of which a jump within `reach` is short."""
+    factors, found = model.factors(depth), [np.empty((2, x.size, 0))]
     for rule, factor in zip(model.rules, factors, strict=True):
         if opponents is None or not isinstance(rule, Encounter) or stakes(rule) is not None:
             continue
@@ -92,22 +104,20 @@ def _motion(
         mixes = pairings(rule, [group], model.groups), pairings(rule, model.groups, [group]).mT
         for mix, pair, sign in zip(mixes, ((own, y), (y, own)), (1, -1), strict=True):
             rates, gains = jumps(rule, *pair)
-            rates, gains = factor * (mix @ opponents.shares) * rates, sign * gains
-            is_large = gains < -_LARGE * own
-            shares.append((-gains / own)[:, -1][is_large[:, -1]])
-            large.append(rates[:, -1][is_large[:, -1]])
-            flows = np.where(is_large, 0, rates * gains)
-            gain += flows.sum(axis=(0, 2))
-            turnover += np.abs(flows).sum(axis=(0, 2))
-            of_jumps += (flows * gains).sum(axis=(0, 2)) / 2
-    gain[np.abs(gain) < _ROUNDING * turnover] = 0  # a fair rule
-    speed, diffusion = x - model.velocity(x, group) - gain, model.diffusion(x, factors, group)
+            rates *= factor * (mix @ opponents.shares)
+            found.append(np.array([np.hstack([*sign * gains]), np.hstack([*rates])]))
+    gains, rates = np.dstack(found)
+    short = np.abs(gains) <= reach[:, None]
+    flows = rates * gains * short
+    gain = flows.sum(axis=1)
+    gain[np.abs(gain) < _ROUNDING * np.abs(flows).sum(axis=1)] = 0  # a fair rule
+    diffusion = model.diffusion(x, factors, group) + (flows * gains).sum(axis=1) / 2
     if not np.isfinite(diffusion).all():
         raise _outgrown(model, "variance", "a few long stacks come to hold all the chips")
-    return _Motion(x, speed, diffusion + of_jumps, of_jumps, *map(np.concatenate, (shares, large)))
+    return Motion(x, x - model.velocity(x, group) - gain, diffusion, gains, rates, short)
 
 
-def _tail(model: LateModel, motion: _Motion) -> Tail:
+def _tail(model: LateModel, motion: Motion) -> Tail:
     """The tail where the sinking of long stacks balances their diffusion."""
     x, speed, diffusion = motion[:3]
     sinking = limit(speed / x)[0]
@@ -116,8 +126,8 @@ def _tail(model: LateModel, motion: _Motion) -> Tail:
     speed = np.maximum(speed, _ROUNDING * x)
     length, error = limit(diffusion / speed)  # −f/f′, were there no all-ins
     if length < math.inf:
-        if limit(motion.of_jumps / speed)[0] > 0:
-            return Tail(None)
+        if length > error and motion.rates.any():
+            length, error = limit(_decay_lengths(motion._replace(speed=speed)))
         if length <= error:
             return Tail(math.inf, math.inf if error else 0.0)
         return Tail(1 / length, 1 / (length - error) - 1 / length)
@@ -129,16 +139,35 @@ def _tail(model: LateModel, motion: _Motion) -> Tail:
         # The players above x fall like x⁻ᵠ, at the larger root of the growth rate of the moment q.
         sinking = sinking if sinking < math.inf else speed[-1] / x[-1]
         exponent = math.log(diffusion[-1] / diffusion[-2]) / math.log(x[-1] / x[-2])
+        is_passed = ~motion.short[-1] & (motion.gains[-1] < 0)  # a share of the stack, to another
+        shares, rates = -motion.gains[-1, is_passed] / x[-1], motion.rates[-1, is_passed]
 
         def growth(q: float) -> float:
-            passed = motion.rates @ (motion.shares**q + (1 - motion.shares) ** q - 1)
+            passed = rates @ (shares**q + (1 - shares) ** q - 1)
             return float(sinking * q * (ratio * (q + 1 - exponent) - 1) + 1 + passed)
 
-        most = exponent + (1 + motion.rates.sum() / sinking) / ratio
+        most = exponent + (1 + rates.sum() / sinking) / ratio
         least = optimize.minimize_scalar(growth, bounds=(0, most))
         if least.fun < 0 and (q := optimize.brentq(growth, least.x, most)) > 1 + _LEAST_POWER:
             return Tail(0.0, power=round(1 + q, 10), continuum=-float(least.fun))
     raise _outgrown(model, "variance", "a few long stacks come to hold all the chips")
+
+
+def _decay_lengths(motion: Motion) -> Array:
+    """1/m at each stack, if f ∝ exp(−mx) and short jumps are not small beside that length.
+
+    Sinking balances the jumps up: speed = D m + Σ rate (exp(mg) − 1 − mg − (mg)²/2) / m.
+    """
+    gains, rates = motion.gains * motion.short, motion.rates * motion.short
+    low = motion.diffusion / motion.speed * 1e-3
+    high = low * 1e6 + np.abs(gains).max(axis=1)
+    for _ in range(60):
+        length = np.sqrt(low * high)
+        steps = np.minimum(gains / length[:, None], 300)
+        skew = np.vecdot(rates, np.expm1(steps) - steps - steps**2 / 2)
+        is_short = motion.diffusion / length + skew * length > motion.speed
+        low, high = np.where(is_short, length, low), np.where(is_short, high, length)
+    return np.asarray(low)
 
 
 def limit(values: Array) -> tuple[float, float]:
@@ -170,63 +199,26 @@ def _outgrown(model: LateModel, kind: str, reason: str) -> InputError:
     )
 
 
-def _merging(model: LateModel, x: Array, depth: float) -> Array:
+def merging_rates(model: LateModel, x: Array, depth: float) -> Array:
     """The rate at which two long stacks become one of x, for each group of winners and losers."""
-    shorter, longer = _SPLITS * x, (1 - _SPLITS) * x
-    both = model.all_ins(longer, shorter, depth) + model.all_ins(shorter, longer, depth)
-    return np.asarray(both.mean(axis=2))
+    # The shorter one's share of x is averaged over, with cuts where a rule's breaks cross that sum.
+    lines = [line for each in model.lines for line in zip(*each, strict=True) if line[1] > 0]
+    crossings = [(1 - offset / x) / (1 + slope) for offset, slope in lines]
+    cuts = np.sort(np.clip([*np.outer(_SPLITS, x**0), *crossings], _SPLITS[0], 0.5), axis=0)
+    shorter = x * (cuts[1:] + cuts[:-1]) / 2
+    both = model.all_ins(x - shorter, shorter, depth) + model.all_ins(shorter, x - shorter, depth)
+    return np.asarray((both * np.diff(cuts, axis=0)).sum(axis=2))
 
 
 def _long_stacks_go_all_in(model: LateModel, depth: float) -> bool:
     """Whether stacks merge however long they are, at a rate that falls no faster than a power."""
-    for decades in _DECADES[-2:]:
-        try:
-            rates = _merging(model, depth * 2.0 ** np.arange(round(decades / math.log10(2))), depth)
-            break
-        except InputError:
-            if decades == _DECADES[-1]:
-                raise
+    rates = _farthest(
+        _DECADES[-2:],
+        lambda n: merging_rates(model, depth * 2.0 ** np.arange(round(n / math.log10(2))), depth),
+    )
     last = rates.shape[-1] - 1 - (rates[..., ::-1] > 0).argmax(axis=-1, keepdims=True)
     final, before = (np.take_along_axis(rates, last - k, -1)[..., 0] for k in (0, 1))
     # A chance that is found by subtraction is lost in rounding while it still falls like a power.
     is_lost = (before / 1e3 < final) & (final < _ROUNDING * rates.max(axis=-1))
     merges = 1.0 * ((rates[..., -1] > 0) | is_lost)
     return bool(np.linalg.matrix_power(merges, len(merges)).any())  # winners feed on each other
-
-
-def fitted_rate(
-    model: LateModel, density: Density, end: float, depth: float
-) -> tuple[float, float]:
-    """The m in f ∝ A(x) exp(−mx), and its error, from the panels up to `end`.
-
-    Sinking, less diffusion, balances the merging of long stacks, which gives A. The players above
-    each edge, over A, are fitted by ever more terms of an expansion in 1/x. The fit taken is that
-    which changes least when it gains a term, and when a power of x is set free too.
-    """
-    edges = density.panels.edges
-    x = edges[(edges > end / 4) & (edges <= end)]
-    above = np.log(np.maximum(density.panels.integral_above(x) @ density.f, _TINY))
-    rough = (above[0] - above[-1]) / (x[-1] - x[0])
-
-    def log_amplitude(x: Array) -> Array:
-        factors, group = model.factors(depth), model.groups[0]
-        speed = np.abs(x - model.velocity(x, group))
-        net = np.maximum(speed - rough * model.diffusion(x, factors, group), 1e-3 * speed)
-        merging = _merging(model, x, depth).sum(axis=(0, 1))
-        return np.asarray(np.log(net / x + _TINY) - np.log(merging + _TINY))
-
-    t, values = x / end, above - log_amplitude(x)
-    terms = [-t, t**0, 1 / t, np.log(t) / t, t**-2, np.log(t) / t**2]
-    fixed, free = (
-        np.array(
-            [np.linalg.lstsq(np.transpose(terms[:n] + more), values)[0][0] for n in range(2, 7)]
-        )
-        for more in ([], [np.log(t)])
-    )
-    changes = np.maximum(np.abs(np.diff(fixed)), np.abs(fixed[:-1] - free[1:]))
-    # Where ln A bends beyond the panels, as at a step in the rate, m moves by about the bend over
-    # that stack. The fits allow for a bend like 1/x, which halves with each doubling.
-    beyond = end * 2.0 ** np.arange(-1, 20)
-    bends = np.diff(log_amplitude(beyond), 2)
-    unseen = np.abs(bends[1:] - bends[:-1] / 2) @ (1 / beyond[2:-1])
-    return float(fixed[changes.argmin()] / end), float(2 * changes.min() / end + unseen)

@@ -73,8 +73,9 @@ def test_under_fair_rules_each_group_keeps_its_chips():
         law.chance_of_top(0.15, 1)
 
 
-def test_groups_that_beat_each_other_in_a_ring_have_no_law():
-    outcomes = [(0.9, np.minimum), (0.1, lambda x, y: -np.minimum(x, y))]
+@pytest.mark.parametrize("edge", [0.9, 0.501])
+def test_groups_that_beat_each_other_in_a_ring_have_no_law(edge):
+    outcomes = [(edge, np.minimum), (1 - edge, lambda x, y: -np.minimum(x, y))]
     ring = [Encounter(0.01, outcomes, who=a, against=b) for a, b in ("ab", "bc", "ca")]
     with pytest.raises(pp.InputError, match="take turns"):
         solve([Group("a", 1e-8), Group("b", 1e-3 - 1e-8), Group("c", 0.999)], *ring, all_in_rate=0)

@@ -1,1 +1,1 @@
-"""The fast path for rules of a duel's shape: polynomials on adaptive panels."""
+"""Any model but the paper's, as polynomials on panels of the axis of stacks."""

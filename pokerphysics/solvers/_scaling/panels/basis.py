@@ -4,9 +4,10 @@ A function is held by its values at the Gauss points of each panel. It may jump 
 is 0 beyond the last.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -14,7 +15,8 @@ from numpy.typing import NDArray
 
 from pokerphysics._support.types import Array
 
-_Indices = NDArray[np.intp]
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
 
 
 class _Rule(NamedTuple):
@@ -34,10 +36,15 @@ def _rule(order: int) -> _Rule:
 
 @dataclass(frozen=True, eq=False)
 class Panels:
-    """The panels between `edges`, which rise from 0, with `order` points in each."""
+    """The panels between `edges`, which rise from 0, with `order` points in each.
+
+    From the stack `swept` on, sinking is far faster than diffusion, and no error is let diffuse up
+    into a panel. Otherwise errors fall only about thirtyfold a panel, and can swamp a steep tail.
+    """
 
     edges: Array
     order: int
+    swept: float = math.inf
 
     @cached_property
     def x(self) -> Array:
@@ -49,18 +56,20 @@ class Panels:
         """The weights of ∫ dx."""
         return self.quadrature(self.edges[:-1], self.edges[1:])[1].ravel()
 
-    def derivative(self, ignored: NDArray[np.bool_] | bool = False) -> Array:
+    def derivative(self, ignored: Mask | bool = False, moved: Mask | bool = False) -> Array:
         """The matrix of d/dx for a function that is 0 at x = 0.
 
         As in the discontinuous Galerkin method, a jump counts in the panel to its right, unless
-        that panel is `ignored`.
+        that panel is `ignored`. If it is `moved`, the jump counts in the panel to the left instead.
         """
         points, weights, to_series = _rule(self.order)
         within = legendre.legval(points, legendre.legder(to_series)).T * weights[:, None]
         left, right = legendre.legval([-1, 1], to_series).T
-        counts = np.ones(self.edges.size - 1) - ignored
-        weak = np.kron(np.eye(counts.size), within) + np.kron(np.diag(counts), np.outer(left, left))
-        weak -= np.kron(np.diag(counts[1:], k=-1), np.outer(left, right))
+        count = self.edges.size - 1
+        # Row k of each gives the value just above, or just below, the left edge of panel k.
+        above, below = np.kron(np.eye(count), left), np.kron(np.eye(count, k=-1), right)
+        receivers = np.where(moved, below.T, above.T) * np.logical_not(ignored)
+        weak = np.kron(np.eye(count), within) + receivers @ (above - below)
         return np.asarray(weak / self.weights[:, None])
 
     def quadrature(self, lower: Array, upper: Array) -> tuple[Array, Array]:
@@ -91,20 +100,28 @@ class Panels:
         whole: Array = self.weights * (self.x > end[:, None])
         return whole + self.matrix(np.arange(x.size), panel, part, x.size)
 
-    def panel_of(self, x: Array) -> _Indices:
+    def panel_of(self, x: Array) -> Indices:
         """The panel of each point, or the nearest one."""
         return np.searchsorted(self.edges[1:-1], x)
 
-    def basis(self, x: Array, panel: _Indices) -> Array:
+    def basis(self, x: Array, panel: Indices) -> Array:
         """The Legendre polynomials of each point's panel at that point, along a new last axis."""
         left, right = self.edges[panel], self.edges[panel + 1]
-        unit = np.clip((2 * x - left - right) / (right - left), -1, 1)
+        unit = np.clip((2 * x - left - right) / (right - left), -1.5, 1)
         polynomials = legendre.legvander(unit, self.order - 1).reshape(*x.shape, self.order)
         polynomials[x > self.edges[-1]] = 0
         return np.asarray(polynomials)
 
-    def matrix(self, row: _Indices, panel: _Indices, entries: Array, rows: int) -> Array:
+    def matrix(self, row: Indices, panel: Indices, entries: Array, rows: int) -> Array:
         """Sum `entries`, each acting on the Legendre series of a panel, into a matrix on values."""
         index = (row * self.x.size + panel * self.order)[:, None] + np.arange(self.order)
         total = np.bincount(index.ravel(), entries.ravel(), rows * self.x.size)
-        return (total.reshape(-1, self.order) @ _rule(self.order).to_series).reshape(rows, -1)
+        return self.on_values(np.asarray(total, float).reshape(rows, -1))
+
+    def on_values(self, matrix: Array) -> Array:
+        """A matrix that acts on the panels' Legendre series, as one that acts on values."""
+        return (matrix.reshape(-1, self.order) @ _rule(self.order).to_series).reshape(matrix.shape)
+
+    def from_moments(self, moments: Array) -> Array:
+        """For each column, the function with these integrals against the Legendre polynomials."""
+        return np.asarray((self.on_values(moments.T) / self.weights).T)

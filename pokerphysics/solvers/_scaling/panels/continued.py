@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pokerphysics._support.types import Array
-from pokerphysics.solvers._scaling.panels.density import Density
+from pokerphysics.solvers._scaling.panels.density import FOOT, Density
 
 _UNDERFLOW = 800  # how far ln f falls before nothing is left of f
 _TINY = 1e-300
@@ -67,8 +67,40 @@ class Continued:
             return _TINY, 0.0
         return 1.5 * lost[-1], max(-self.slope(1.5 * lost[-1]), 1)
 
+    @property
+    def at_zero(self) -> float:
+        """The density at a stack of 0, which may be infinite."""
+        if self.has_wall:
+            return 0.0
+        if self._singularity is None:
+            return max(float(self.density.panels.evaluate(self.density.f, np.zeros(1))[0]), 0)
+        _, value, slope, power = self._singularity
+        return max(value - slope / power if power > 0 else -slope * math.inf, 0)
+
+    @cached_property
+    def _singularity(self) -> tuple[float, float, float, float] | None:
+        """If the density is not smooth at 0, it is a + b x^α below a short stack x₀.
+
+        This gives x₀, the density there and its slope against ln x, and α. They follow from the
+        players below x₀, so the law keeps those.
+        """
+        panels, f = self.density.panels, self.density.f
+        start = panels.edges[panels.edges.searchsorted(FOOT * self.density.mean) - 1]
+        if self.has_wall or panels.edges[1] > start / 30:
+            return None
+        x = panels.edges[panels.edges.searchsorted([start, 8 * start])]
+        values = panels.evaluate(f, x)
+        excess = values - (panels.x < x[:, None]) @ (f * panels.weights) / x
+        power = math.log(max(excess[1] / excess[0], _TINY)) / math.log(x[1] / x[0])
+        power = power if -1 < power < 1 else 1.0
+        return start, values[0], excess[0] * (1 + power), power
+
     def _inside(self, x: Array) -> Array:
         """At a wall, interpolating f/x makes f(0) exactly 0."""
         panels, power = self.density.panels, int(self.has_wall)
         ratio = panels.evaluate(self.density.f / panels.x**power, x)
+        if self._singularity:
+            start, value, slope, alpha = self._singularity
+            near = value + slope * np.expm1(alpha * np.log(np.minimum(x / start, 1))) / alpha
+            ratio = np.where(x < start, near, ratio)
         return np.asarray(np.log(np.maximum(ratio, _TINY)) + power * np.log(x))

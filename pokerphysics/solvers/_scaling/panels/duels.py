@@ -4,7 +4,8 @@ Integrals are cut wherever a factor changes panel, so the order stays high for a
 an edge. Stacks are in blinds, and rates are per deal.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -12,22 +13,10 @@ import numpy as np
 from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
 from pokerphysics.model.primitives import Encounter, pairings, stakes
-from pokerphysics.solvers._scaling.model import rate_of_shorter
 from pokerphysics.solvers._scaling.panels.basis import Panels
 
 _Rate: TypeAlias = Callable[[Array], Array | float]
 _BATCH = 500  # pieces of an integral at a time, so that their arrays stay in the cache
-
-
-def moves(encounter: Encounter, player: Group, field: Group) -> dict[float, float]:
-    """Each share of the shorter stack that a player may gain, with its factor on the rate."""
-    found: dict[float, float] = {}
-    for sign, starter, other in ((1, player, field), (-1, field, player)):
-        factors = pairings(encounter, [starter], [other])
-        for (chance, share), factor in zip(stakes(encounter) or (), factors.flat, strict=True):
-            if share and chance and factor:
-                found[sign * share] = found.get(sign * share, 0) + chance * factor
-    return found
 
 
 class _AgainstShorter:
@@ -73,52 +62,66 @@ class _AgainstShorter:
         return gain - u[:, None] * self._meetings
 
 
-class ForwardDuel:
-    """What the encounter adds to ∂f/∂t, for the density f, of unit mass, of one `group`."""
+class Move:
+    """A gain of a `share` of the shorter stack: linear in the player's density and the field's."""
 
-    def __init__(self, panels: Panels, encounter: Encounter, group: Group) -> None:
-        self._as_longer: list[tuple[float, _AgainstShorter]] = []
-        self._as_shorter: list[tuple[Array, Array]] = []
-        rate_at, weights = rate_of_shorter(encounter), moves(encounter, group, group)
+    def __init__(self, panels: Panels, encounter: Encounter, share: float) -> None:
+        self._panels, self._rate_at, self._share = panels, rate_of_shorter(encounter), share
+        self.work = 3e-7 * panels.x.size**2
 
-        def add_shorter(weight: float, stack: Array) -> None:
-            rate = weight * np.reshape(rate_at(stack), (-1, 1))
-            self._as_shorter.append(
-                (rate * panels.interpolation(stack), panels.integral_above(stack))
-            )
+    def on_own(self, field: Array) -> Array:
+        """The matrix that takes the player's density to its rate of change, in this `field`."""
+        as_shorter = ((longer @ field)[:, None] * own for own, longer in self._as_shorter)
+        return np.asarray(self._as_longer.on_u(field) + sum(as_shorter))
 
-        add_shorter(-sum(weights.values()), panels.x)
-        for share, weight in weights.items():
-            before = panels.x / (1 + share) if share > -1 else np.full(panels.x.size, np.inf)
-            if share > -1:
-                add_shorter(weight / (1 + share), before)
-            self._as_longer.append((weight, _AgainstShorter(panels, rate_at, -share, before)))
+    def on_field(self, own: Array) -> Array:
+        """The matrix that takes the field to the rate of change of this density."""
+        as_shorter = ((rate @ own)[:, None] * longer for rate, longer in self._as_shorter)
+        return np.asarray(self._as_longer.on_f(own) + sum(as_shorter))
 
-    def jacobian(self, f: Array) -> Array:
-        """The derivative in f. The duel is quadratic, so what it adds is ``jacobian @ f / 2``."""
-        result = np.zeros((f.size, f.size))
-        for weight, integral in self._as_longer:
-            result += weight * (integral.on_u(f) + integral.on_f(f))
-        for source, longer in self._as_shorter:
-            result += (longer @ f)[:, None] * source + (source @ f)[:, None] * longer
-        return result
-
-
-def backward_duel(
-    panels: Panels, encounter: Encounter, f: Array, player: Group, field: Group
-) -> Array:
-    """The matrix of the mean change in u(stack), for one `player` against a `field` of density f.
-
-    Beyond the panels, u keeps its last value.
-    """
-    x, rate_at = panels.x, rate_of_shorter(encounter)
-    against_longer = rate_at(x) * (panels.integral_above(x) @ f)
-    result = np.zeros((x.size, x.size))
-    for share, weight in moves(encounter, player, field).items():
-        change = _AgainstShorter(panels, rate_at, share, x).on_u(f) - np.diag(against_longer)
+    def backward(self, field: Array) -> Array:
+        """The matrix of the mean change in u(stack). Beyond the panels, u keeps its last value."""
+        panels, x, share = self._panels, self._panels.x, self._share
+        against_longer = self._rate_at(x) * (panels.integral_above(x) @ field)
+        change = _AgainstShorter(panels, self._rate_at, share, x).on_u(field)
+        change -= np.diag(against_longer)
         if share > -1:
             change += against_longer[:, None] * panels.interpolation(x * (1 + share))
         if share > 0:
             change[:, -1] -= change.sum(axis=1)
-        result += weight * change
-    return result
+        return change
+
+    @cached_property
+    def _as_longer(self) -> _AgainstShorter:
+        x, share = self._panels.x, self._share
+        reach = x / (1 + share) if share > -1 else np.full(x.size, np.inf)
+        return _AgainstShorter(self._panels, self._rate_at, -share, reach)
+
+    @cached_property
+    def _as_shorter(self) -> list[tuple[Array, Array]]:
+        """For those who leave and who arrive: their rate of meeting, and the longer stacks."""
+        panels, growth, found = self._panels, 1 + self._share, []
+        for sign, factor in [(-1, 1.0)] + [(1, growth)] * (growth > 0):
+            stack = panels.x / factor
+            rate = sign / factor * np.reshape(self._rate_at(stack), (-1, 1))
+            found.append((rate * panels.interpolation(stack), panels.integral_above(stack)))
+        return found
+
+
+def rate_of_shorter(encounter: Encounter) -> _Rate:
+    """The rate of an encounter that has `stakes`, as a function of the shorter stack."""
+    rate = encounter.rate
+    return lambda shorter: rate(shorter, shorter) if callable(rate) else rate
+
+
+def moves(
+    encounter: Encounter, players: Sequence[Group], field: Sequence[Group]
+) -> dict[float, Array]:
+    """Each share that a player may gain, with its factor on the rate for each pair of groups."""
+    found: dict[float, Array] = {}
+    as_other = pairings(encounter, field, players).mT
+    for sign, mixes in ((1, pairings(encounter, players, field)), (-1, as_other)):
+        for (chance, share), mix in zip(stakes(encounter) or (), mixes, strict=True):
+            if share:
+                found[sign * share] = found.get(sign * share, 0) + chance * mix
+    return found

@@ -1,26 +1,31 @@
-"""The scaling equation of one group, whose encounters are all of a duel's shape, on panels.
+"""The scaling equation on panels.
 
-    ∂f/∂θ = J′ + λ f + t₀ · duels(f),    J = (D f)′ + (x − t₀(v − v̄)) f,    ∫f = 1
+For the density f of each group,
+
+    ∂f/∂θ = J′ + λ f + t₀ · encounters,    J = (D f)′ + (x − t₀(v − v̄)) f.
 
 Here x is in blinds and θ in growth times. J is the flux of players towards 0, and λ the rate at
-which they go out. In a steady state λ = 1, since chips are kept; that is not imposed, and serves
-as a check. This is the local discontinuous Galerkin method: (Df)′ is taken upwards from f(0) = 0
-and J′ downwards from the far end, which stays stable however weak the diffusion.
+which they go out, which keeps the densities' integrals at a sum of 1. Each of the model's `pools`
+has a λ of its own, which also keeps its share of the chips. In a steady state every λ is 1, since
+chips are kept; that is not imposed, and serves as a check.
+
+This is the local discontinuous Galerkin method: (Df)′ is taken upwards from 0 and J′ downwards
+from the far end, which stays stable however weak the diffusion.
 """
 
 import math
-from functools import cached_property
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
-from pokerphysics.model.primitives import Encounter
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.solvers._scaling.panels.basis import Panels
 from pokerphysics.solvers._scaling.panels.density import Density
-from pokerphysics.solvers._scaling.panels.duels import ForwardDuel, backward_duel
+from pokerphysics.solvers._scaling.panels.duels import Move
+from pokerphysics.solvers._scaling.panels.encounters import Outcome
+from pokerphysics.solvers._scaling.panels.transitions import transitions
 
 _NUDGE = 1e-6  # the relative change of depth over which σ and the all-in rate are differenced
 _FLOOR = 1e-12  # the share of players and chips down to which a disturbance is resolved
@@ -30,98 +35,149 @@ _FASTEST = 1e4  # per growth time: faster modes are lost in rounding
 class Operator:
     """The equation on given panels. Beyond them the density is 0, or falls like x^−`power`.
 
-    No error diffuses up into a panel that is `swept`, as befits one where sinking is far faster.
-    Otherwise errors fall only about thirtyfold from panel to panel, and can swamp a steep tail.
+    An argument `f` has a row for each group.
     """
 
-    def __init__(
-        self,
-        model: LateModel,
-        panels: Panels,
-        power: float = math.inf,
-        swept: NDArray[np.bool_] | bool = False,
-    ) -> None:
-        self.model, self.panels = model, panels
+    def __init__(self, model: LateModel, panels: Panels, power: float = math.inf) -> None:
+        self.model, self.panels, self.power = model, panels, power
         x, weights, end = panels.x, panels.weights, panels.edges[-1:]
         at_end = panels.interpolation(end)[0]
         beyond = at_end * end / (power - 1)  # takes f to the players beyond the end
         their_mean = end * (1 + 1 / (power - 2))
-        (self._group,) = model.groups
         self._inflow = np.outer(at_end / weights, beyond)
-        self._divergence = -panels.derivative().T * weights / weights[:, None]
-        self._laplacian = self._divergence @ panels.derivative(swept)
         # These three take f to its mass, its mean and t₀v̄.
         self.mass = weights + beyond
         self.depth = weights * x + beyond * their_mean
-        self._mean_velocity = weights * model.velocity(x, self._group)
-        self._mean_velocity += beyond * model.velocity(their_mean, self._group)
+        self._mean_velocity = np.array(
+            [
+                weights * model.velocity(x, group) + beyond * model.velocity(their_mean, group)
+                for group in model.groups
+            ]
+        )
+        self._derivatives_for: dict[bytes, tuple[Array, Array]] = {}
+        self._encounters_of: dict[tuple[Group, ...], list[tuple[int, Move | Outcome, Array]]] = {}
+
+    @property
+    def work(self) -> float:
+        """The cost of making it and of one solve, from their sizes. The unit is about a second."""
+        size = len(self.model.groups) * self.panels.x.size
+        parts = sum(part.work for _, part, _ in self._encounters(self.model.groups))
+        return parts + 1e-7 * size**2 + 5e-11 * size**3
 
     def linearised(self, f: Array) -> tuple[Array, Array]:
-        """∂f/∂θ without λf, and its derivative in f."""
-        depth = float(self.depth @ f)
-        duels = {k: duel.jacobian(f) for k, duel in self._duels.items()}
+        """∂f/∂θ without λf, and its derivative in f. Both are flat over the groups."""
+        model, depth = self.model, float(self.depth @ f.sum(axis=0))
+        factors, jacobian = model.factors(depth), np.zeros((*f.shape, *f.shape))
+        by_rule = np.zeros((len(factors), *f.shape))
+        for k, part, mix in self._encounters(model.groups):
+            for a in np.flatnonzero(mix.any(axis=1)).tolist():
+                on_own = part.on_own(mix[a] @ f)
+                by_rule[k, a] += on_own @ f[a]
+                jacobian[a, :, a] += factors[k] * on_own
+                jacobian[a] += part.on_field(f[a])[:, None] * (factors[k] * mix[a, :, None])
+        for a, group in enumerate(model.groups):
+            local, divergence = self._local(f, group, factors)
+            jacobian[a, :, a] += local + self._inflow
+            jacobian[a] += np.multiply.outer(divergence @ f[a], self._mean_velocity)
 
-        def parts(depth: float) -> tuple[Array, Array | float]:
-            """The matrix of the diffusion, and the derivative of the duels, at this mean stack."""
-            factors = self.model.factors(depth)
-            diffusion = self.model.diffusion(self.panels.x, factors, self._group)
-            return self._laplacian * diffusion, sum(factors[k] * duels[k] for k in duels)
+        def change(factors: Array) -> Array:
+            local = [self._local(f, group, factors)[0] + self._inflow for group in model.groups]
+            return np.asarray(np.vecdot(local, f[:, None]) + np.tensordot(factors, by_rule, 1))
 
-        local, quadratic = parts(depth)
-        local += self._divergence * self._speed(f, self._group) + self._inflow
-        jacobian = local + quadratic + np.outer(self._divergence @ f, self._mean_velocity)
-        if self.model.is_scheduled:
-            low, high = (parts(depth * (1 + side * _NUDGE)) for side in (-1, 1))
-            change = high[0] - low[0] + (high[1] - low[1]) / 2
-            jacobian += np.outer(change @ f, self.depth / (2 * _NUDGE * depth))
-        return (local + quadratic / 2) @ f, jacobian
+        if model.is_scheduled:
+            low, high = (change(model.factors(depth * (1 + side * _NUDGE))) for side in (-1, 1))
+            jacobian += (high - low)[..., None, None] * self.depth / (2 * _NUDGE * depth)
+        return change(factors).ravel(), jacobian.reshape(f.size, f.size)
+
+    def constraints(self, shares: Array) -> Array:
+        """The rows that take f to its mass, and to how far each pool but one is from its share."""
+        pools = self.model.pools
+        excess = (pools - (pools @ shares)[:, None])[1:]
+        return np.vstack([np.tile(self.mass, len(shares)), np.kron(excess, self.depth)])
 
     def implicit(
-        self, f: Array, jacobian: Array, shift: float, sizes: Array, right: Array
+        self, f: Array, matrix: Array, sizes: Array, right: Array, shares: Array, start: float = 0.0
     ) -> Array:
-        """Solve (shift − jacobian) δ − δλ f = right[:-1], ∫δ = right[-1], for δ and δλ.
+        """Solve matrix δ + δλ f, and then the `constraints` on δ, = right, for δ and each δλ.
 
-        Scaling δ by the local `sizes` of f keeps its relative accuracy far into the tail.
+        Scaling δ by the local `sizes` of f keeps its relative accuracy far into the tail. With a
+        `start`, δ is found only above that stack, and the rest is 0.
         """
-        matrix = np.block([[shift * np.eye(f.size) - jacobian, -f[:, None]], [self.mass, 0]])
-        columns = np.append(sizes, 1)
+        count, solution = len(self.model.pools), np.zeros(right.shape)
+        is_free = np.append(np.tile(self.panels.x > start, len(f)), np.full(count, not start))
+        if start:
+            matrix = matrix[np.ix_(is_free[:-count], is_free[:-count])]
+        else:
+            by_pool = (self.model.pools[..., None] * f).reshape(count, -1).T
+            corner = np.zeros((count, count))
+            matrix = np.block([[matrix, by_pool], [self.constraints(shares), corner]])
+        columns = np.append(np.tile(sizes, len(f)), np.ones(count))[is_free]
         matrix *= columns
-        rows = np.abs(matrix).max(axis=1, keepdims=True)
-        solution = np.linalg.solve(matrix / rows, right.reshape(rows.size, -1) / rows)
-        return np.asarray(solution * columns[:, None]).reshape(right.shape)
+        rows = np.maximum(matrix.max(axis=1), -matrix.min(axis=1))
+        matrix /= rows[:, None]
+        solution[is_free] = (np.linalg.solve(matrix, (right[is_free].T / rows).T).T * columns).T
+        return solution
 
     def backward(self, f: Array, player: Group) -> Array:
         """The matrix of the mean change in u(stack), for one player in the field f."""
-        model, panels = self.model, self.panels
-        factors = model.factors(float(self.depth @ f))
-        result = model.diffusion(panels.x, factors, player)[:, None] * self._laplacian
-        result -= self._speed(f, player)[:, None] * panels.derivative()
-        for rule, factor in zip(model.rules, factors, strict=True):
-            if isinstance(rule, Encounter):
-                result += factor * backward_duel(panels, rule, f, player, self._group)
-        return np.asarray(result)
+        factors, weights = self._factors(f), self.panels.weights
+        forward, direct = self._local(f, player, factors)[0], 0.0
+        for k, part, (mix,) in self._encounters([player]):
+            if isinstance(part, Move):  # its forward form is not exactly the adjoint
+                direct += factors[k] * part.backward(mix @ f)
+            else:
+                forward += factors[k] * part.on_own(mix @ f)
+        return np.asarray(forward.T * weights / weights[:, None] + direct)
+
+    def knockouts(self, f: Array) -> float:
+        """The share of the field that encounters knock out in a growth time."""
+        factors = self._factors(f)
+        return -math.fsum(
+            factors[k] * (self.panels.weights @ part.on_own(opponents) @ own)
+            for k, part, mix in self._encounters(self.model.groups)
+            for own, opponents in zip(f, mix @ f, strict=True)
+        )
 
     def slowest_rate(self, f: Array) -> float:
-        """The rate at which the slowest disturbance of the steady density `f` dies away.
+        """The rate at which the slowest disturbance of the steady densities `f` dies away.
 
-        Disturbances keep ∫f = 1, which leaves out the eigenvalue 0. The eigenvalues come from the
-        resolvent at 1, in which narrow panels make small ones rather than huge ones.
+        Disturbances obey the `constraints`, which leaves out the eigenvalues 0. The others come
+        from the resolvent at 1, in which narrow panels make small ones rather than huge ones.
         """
-        sizes = Density(self.panels, f, math.inf).sizes(_FLOOR)
-        jacobian = self.linearised(f)[1]  # λ = 1 adds the identity to this
-        resolvent = self.implicit(f, jacobian, 0, sizes, np.eye(f.size + 1))[:-1, :-1]
-        scale = np.sqrt(sizes)
+        sizes = Density(self.panels, f.sum(axis=0), math.inf).sizes(_FLOOR)
+        jacobian, chips = self.linearised(f)[1], f @ self.depth  # λ = 1 adds the identity to this
+        right = np.eye(f.size + len(self.model.pools), f.size)
+        resolvent = -self.implicit(f, jacobian, sizes, right, chips / chips.sum())[: f.size]
+        scale = np.tile(np.sqrt(sizes), len(f))
         values = np.linalg.eigvals(resolvent * scale / scale[:, None])
         return float((1 / values[np.abs(values) > 1 / _FASTEST] - 1).real.min())
 
-    def _speed(self, f: Array, player: Group) -> Array:
-        x = self.panels.x
-        return np.asarray(x - self.model.velocity(x, player) + self._mean_velocity @ f)
+    def _factors(self, f: Array) -> Array:
+        return self.model.factors(float(self.depth @ f.sum(axis=0)))
 
-    @cached_property
-    def _duels(self) -> dict[int, ForwardDuel]:
-        return {
-            k: ForwardDuel(self.panels, rule, self._group)
-            for k, rule in enumerate(self.model.rules)
-            if isinstance(rule, Encounter) and rule in self.model.active
-        }
+    def _local(self, f: Array, player: Group, factors: Array) -> tuple[Array, Array]:
+        """The matrix that takes such a player's density to J′, and the one that takes J to J′."""
+        model, x, order = self.model, self.panels.x, self.panels.order
+        diffusion = model.diffusion(x, factors, player)
+        speed = x - model.velocity(x, player) + np.vdot(self._mean_velocity, f)
+        # Where stacks rise with no diffusion, J is taken from below. Nobody rises from 0.
+        rises = np.append(
+            not model.has_wall and speed[0] * x[0] + diffusion[0] < 0,
+            ((speed < 0) & (diffusion == 0))[order - 1 : -1 : order],
+        )
+        if (key := rises.tobytes()) not in self._derivatives_for:
+            weights = self.panels.weights
+            divergence = -self.panels.derivative(moved=rises).T * weights / weights[:, None]
+            self._derivatives_for[key] = (
+                divergence,
+                divergence @ self.panels.derivative(self.panels.edges[:-1] >= self.panels.swept),
+            )
+        divergence, laplacian = self._derivatives_for[key]
+        return laplacian * diffusion + divergence * speed, divergence
+
+    def _encounters(self, players: Sequence[Group]) -> list[tuple[int, Move | Outcome, Array]]:
+        """The transitions of these players, on the panels."""
+        if (key := tuple(players)) not in self._encounters_of:
+            found = transitions(self.model, key)
+            self._encounters_of[key] = [(k, on(self.panels), mix) for k, mix, on in found]
+        return self._encounters_of[key]

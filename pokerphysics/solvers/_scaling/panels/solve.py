@@ -1,4 +1,4 @@
-"""The steady state on panels, at two orders that must agree."""
+"""The steady state on ever finer panels, at two orders that must agree."""
 
 import math
 from dataclasses import replace
@@ -6,112 +6,79 @@ from dataclasses import replace
 import numpy as np
 
 from pokerphysics._support.errors import ConvergenceError
-from pokerphysics.model.primitives import Encounter
-from pokerphysics.solvers._scaling.model import LateModel, rate_of_shorter
-from pokerphysics.solvers._scaling.panels.basis import Panels
-from pokerphysics.solvers._scaling.panels.continued import Continued
-from pokerphysics.solvers._scaling.panels.density import Accuracy, Density
-from pokerphysics.solvers._scaling.panels.duels import moves
-from pokerphysics.solvers._scaling.panels.operator import Operator
-from pokerphysics.solvers._scaling.panels.steady import State, newton, refine, settle
-from pokerphysics.solvers._scaling.solution import Solution
-from pokerphysics.solvers._scaling.tail import fitted_rate, tail_of
+from pokerphysics.solvers._scaling.panels.density import FLOOR, FOOT, Accuracy, graded
+from pokerphysics.solvers._scaling.panels.state import State, newton, too_rough
 
-_DEFAULT_TOLERANCE = 1e-6
-_WORST_ACCEPTED = 1e-4  # without a tol
+_PLAIN, _OTHER = (1e-6, 1e-4), (2e-4, 5e-3)  # without a tol: the error aimed for, and accepted
+_TIGHT = 2e-5  # an error below this is cheaper at the higher pair of orders
 _ROUNDING = 1e-10
-_ORDERS = 9, 13  # the points in a panel, of the two solutions that are compared
-_FLOOR = 1e-10  # the share of players and chips down to which the tail is resolved
-_DECAY_LENGTHS = 7.0 * np.arange(1, 29)  # the further edges from which to read an exponential rate
-_MARGIN = 4  # the last panels, which feel the far end
-_SWEPT = 40  # the Péclet number of a panel from which diffusion is a small correction
-_TOO_SLOW = 0.25  # a rough rate of going out that is well short of the 1 of a steady field
 
 
-def solve_on_panels(model: LateModel, tol: float | None) -> Solution:
-    """Solve at two orders, on ever finer panels, until the two agree."""
-    state = settle(model, tail_of(model, model.first_depth).power, _first_guess(model))
-    seems_unstable = state.operator.slowest_rate(state.density.f) < 0
-    tail = tail_of(model, state.depth)
-    state, error = _converge(state, tol)
-    density, last, depth = state.density, state.density.last(_FLOOR), state.depth
-    x, f = density.panels.x, density.f
-    as_shorter = (density.panels.integral_above(x) @ f) * f * density.panels.weights
-    knockouts = float(model.all_ins(2 * x, x, depth)[0, 0] @ as_shorter)
-    rate, rate_error = tail.rate, tail.error
-    if rate is None:
-        density = _with_long_tail(state).density
-        last = density.panels.edges[-1 - _MARGIN]
-        rate, rate_error = fitted_rate(model, density, last, depth)
-    curve = Continued(density, last, rate)
-    return Solution(
-        curve, depth, knockouts, error, rate_error, state.residual, state.steps, seems_unstable
-    )
-
-
-def _first_guess(model: LateModel) -> float:
-    """A mean stack from which a smooth field comes to the same rest as the tournament.
-
-    Chips gather as players go out. So a field has one steady depth if deeper ones lose their
-    players more slowly, or too slowly to keep up with the blinds. Any other is followed.
-    """
-    (group,), x = model.groups, model.layer * np.geomspace(1, 1e9, 200)
-    factors = np.array([model.factors(depth) for depth in x]).T
-    losses = model.diffusion(x, factors, group) / x**2
-    losses += np.maximum(model.velocity(x, group) - model.velocity(x / 2, group), 0) / (x / 2)
-    for rule, factor in zip(model.rules, factors, strict=True):
-        if isinstance(rule, Encounter):
-            squares = sum(share**2 * weight for share, weight in moves(rule, group, group).items())
-            losses += factor * squares * rate_of_shorter(rule)(x) / 4
-    if (losses <= np.maximum(1.001 * np.minimum.accumulate(losses), _TOO_SLOW)).all():
-        return model.layer
-    from pokerphysics.solvers._scaling.lattice.course import follow
-
-    return follow(model).depth
-
-
-def _converge(state: State, tol: float | None) -> tuple[State, float]:
+def converged(state: State, tol: float | None) -> tuple[State, float]:
     """The solution at the higher order, and a bound on its error."""
-    target = _DEFAULT_TOLERANCE if tol is None else tol
-    accuracy = Accuracy(absolute=min(max(target, _ROUNDING), 1e-4), relative=1e-3, floor=_FLOOR)
-    best, least = state, math.inf
+    target, worst = (tol, tol) if tol else _PLAIN if state.model.is_plain else _OTHER
+    if target < _TIGHT:
+        (low, high), accuracy = (9, 13), Accuracy(max(target, _ROUNDING), 1e-3, FLOOR, True)
+    else:  # with so few points, a panel's last coefficients are far larger than its error
+        (low, high), accuracy = (6, 8), Accuracy(1e-3, 3e-2, FLOOR, True)
+    best, least, place = state, math.inf, 0.0
     for _ in range(4):
-        try:
-            state = refine(state, _ORDERS[0], accuracy)
-            finer = newton(state.on(state.density.panels.edges, _ORDERS[1]), _FLOOR)
-        except ConvergenceError:
-            if least == math.inf:
-                raise
+        state = _refined(state, low, accuracy)
+        # More points hardly help at a power of x at 0, so only narrower panels show that error.
+        finer = newton(state.on(np.union1d(state.panels.edges, state.density.deeper), high), FLOOR)
+        distance, stack = _distance(state, finer)
+        error = 2 * distance + _ROUNDING
+        if error > max(worst, _OTHER[1]):
+            _refuse_short_stacks(finer)
+        has_stalled = least / 2 < error < worst
+        if error < least:
+            best, least, place = finer, error, stack
+        if least <= max(target, 2 * _ROUNDING) or has_stalled or finer.is_spent:
             break
-        if (error := 2 * _distance(state, finer) + _ROUNDING) < least:
-            best, least = finer, error
-        if least <= max(target, 2 * _ROUNDING):
-            break
-        accuracy = replace(accuracy, absolute=accuracy.absolute / 30)
-    if not least <= (_WORST_ACCEPTED if tol is None else tol):
-        raise ConvergenceError(
-            f"the error in the law cannot be brought below {least:.1e}; ask for a larger tol"
-        )
+        state = replace(state, work=finer.work)
+        accuracy = replace(accuracy, absolute=accuracy.absolute / 10)
+    if not least <= worst:
+        cause = f", as {too_rough(state.model, place)}"
+        remedy = "; ask for a larger tol" if least < _OTHER[1] else cause
+        raise ConvergenceError(f"the error in the law cannot be brought below {least:.1e}{remedy}")
     return best, least
 
 
-def _distance(rough: State, fine: State) -> float:
-    """The greatest difference in the mean, the density and the cdf, and their failure of λ = 1."""
-    panels, f = fine.density.panels, fine.density.f
-    gap = rough.density.panels.evaluate(rough.density.f, panels.x) - f
-    in_mean = abs(rough.depth / fine.depth - 1)
-    in_shape = max(np.abs(gap).max() / f.max(), np.abs(np.cumsum(gap * panels.weights)).max())
-    return float(in_mean + in_shape + max(abs(each.loss - 1) for each in (rough, fine)))
+def _refined(state: State, order: int, accuracy: Accuracy) -> State:
+    """Solve, halve the panels that are too wide and move the far end, until nothing changes."""
+    edges = state.panels.edges
+    for _ in range(60):
+        state = newton(state.on(edges, order), accuracy.floor, 0.1)
+        finer, end = state.density.halved(accuracy), state.density.end(accuracy)
+        if state.is_spent or (finer.size == edges.size and end <= edges[-1]):
+            break
+        longer = graded(edges[-1], max(end, edges[-1]), state.model.breaks)
+        edges = np.union1d(finer[finer <= end], longer[(longer > edges[-1]) & (end > edges[-1])])
+    return newton(state, accuracy.floor)
 
 
-def _with_long_tail(state: State) -> State:
-    """The solution on panels that reach far into an exponential tail."""
-    model, last = state.operator.model, state.density.last(_FLOOR)
-    rate, edges = Continued(state.density, last).slope(last) / last, state.density.panels.edges
-    edges = np.append(edges[edges <= last], last + _DECAY_LENGTHS / rate)
-    panels, x = Panels(edges, _ORDERS[1]), edges[1:]
-    diffusion = model.diffusion(x, model.factors(state.depth), *model.groups)
-    peclet = (x - model.velocity(x, *model.groups)) * np.diff(edges) / diffusion
-    operator = Operator(model, panels, swept=(x > last) & (peclet > _SWEPT))
-    guess = np.exp(Continued(state.density, last, rate)(panels.x))
-    return newton(State(Density(panels, guess, math.inf), operator), 1e-200)
+def _refuse_short_stacks(state: State) -> None:
+    """Raise if too many players lie below the stacks that panels resolve."""
+    is_short = state.panels.x < FOOT * state.depth
+    if (share := float(state.density.f @ (state.panels.weights * is_short))) > _OTHER[1]:
+        raise ConvergenceError(
+            f"the scaling law is out of reach, as {share:.0%} or more of the players have under "
+            f"{FOOT:g} of the mean stack, and no small pots knock them out; raise sigma"
+        )
+
+
+def _distance(rough: State, fine: State) -> tuple[float, float]:
+    """The greatest difference in the means, the density and the cdfs, plus their miss of λ = 1.
+
+    With it comes the stack at which the densities differ most.
+    """
+    panels, density = fine.panels, fine.density
+    gaps = np.array([rough.panels.evaluate(each, panels.x) for each in rough.f]) - fine.f
+    is_read = panels.x > FOOT * fine.depth * (not fine.model.has_wall)
+    in_density = np.abs(gaps.sum(axis=0)) / np.maximum(density.f, density.height) * is_read
+    above = np.cumsum((gaps * panels.weights)[:, ::-1], axis=1)[:, ::-1]
+    in_cdf = np.abs(above).sum(axis=0) * is_read
+    in_mean = np.abs(rough.f @ rough.operator.depth - fine.f @ fine.operator.depth) / fine.depth
+    in_loss = np.abs(np.append(rough.losses, fine.losses) - 1)
+    total = in_mean.sum() + max(in_density.max(), in_cdf.max()) + in_loss.max()
+    return float(total), float(panels.x[in_density.argmax()])

@@ -1,4 +1,4 @@
-"""Encounters of any shape, which are solved from tables of jumps."""
+"""Encounters of any shape, which no fast path recognises."""
 
 import math
 from dataclasses import replace
@@ -9,8 +9,8 @@ import pytest
 import pokerphysics as pp
 from pokerphysics import Encounter, Group
 from pokerphysics.model.primitives import Stake
-from pokerphysics.solvers._scaling.lattice import course
-from pokerphysics.solvers._scaling.lattice.equation import State
+from pokerphysics.solvers._scaling.course import follow as course
+from pokerphysics.solvers._scaling.course.lattice import State
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.terms import Drift, Duel, SmallPots, Term
 
@@ -48,7 +48,7 @@ def assert_within_its_errors(law, exact):
 def test_the_papers_duel_spelt_out_gives_the_papers_answers():
     law, exact = solve(spelt_out(lambda m: 0.02), tol=None), solve(Duel(0.02), tol=None)
     assert_within_its_errors(law, exact)
-    assert max(law.error_estimate, np.abs(law(X) - exact(X)).max(), law.mu_error / 100) < 1e-4
+    assert max(law.error_estimate, np.abs(law(X) - exact(X)).max(), law.mu_error / 10) < 1e-4
     assert law.intensity == pytest.approx(2, abs=1e-3)
     assert law.relaxation_rate == pytest.approx(0.64931, abs=1e-4)
     assert law.chance_of_top(0.15, [0.25, 4]) == pytest.approx([0.040795, 0.502389], abs=1e-4)
@@ -61,9 +61,29 @@ def test_the_papers_duel_spelt_out_gives_the_papers_answers():
         (lambda m: 0.02, 0.3, [SmallPots(lambda s: 3.0 * (s > 15)), Drift(lambda s: -s / 50)]),
     ],
 )
-def test_the_lattice_and_the_panels_agree(rate, stake, others):
+def test_a_duel_spelt_out_agrees_with_its_fast_path(rate, stake, others):
     law = solve(spelt_out(rate, stake), *others)
     assert_within_its_errors(law, solve(Duel(rate, stake), *others, tol=1e-5))
+
+
+def test_the_density_beside_a_step_in_sigma_is_the_exact_one():
+    """Two groups play alike. With no encounters, D f is continuous and solves an ODE."""
+    wild = [SmallPots(lambda s: 3.0 * (s > 15), who=name) for name in "ab"]
+    model = replace(tournament(), terms=wild, groups=[Group("a", 0.3), Group("b", 0.7)])
+    law = pp.solve_scaling(tournament=model)
+    x = 15 * np.array([0.5, 0.99, 0.9999, 1.0001, 1.01, 2])
+    diffusion = T0 / 2 * (1.5**2 + 9 * (x > 15))
+    # The flux of chips is 0 everywhere: x (D f)′ − D f + x² f = 0.
+    exact = x / diffusion * np.exp(-(x**2 - 15**2) / (2 * diffusion))
+    found = law(x / law.depth)
+    assert found / found[0] == pytest.approx(exact / exact[0], rel=1e-3)
+
+
+def test_with_no_small_pots_the_short_stacks_match_a_monte_carlo():
+    """The values are from 400,000 players for ten growth times, with each loser replaced."""
+    pot = [(0.5, lambda x, y, s=s: s * np.minimum(np.minimum(x, y), 3.149)) for s in (1, -1)]
+    law = solve(Encounter(0.12739, pot), Duel(0.008), sigma=0, tol=None)
+    assert law.cdf([0.1, 0.5, 1, 2]) == pytest.approx([0.0308, 0.2178, 0.5616, 0.9317], abs=3e-4)
 
 
 def test_an_unfair_rule_of_ones_own_obeys_the_law_of_the_second_moment():
@@ -156,7 +176,7 @@ def test_the_jacobian_is_the_derivative_of_the_rate():
     blinds = pp.ExponentialBlinds(1, T0)
     model = pp.Tournament(9, 20, blinds, 10, lambda t, d: d / 9, 0.01, terms, groups)
     lattice, rng = course._lattice(LateModel.of(model), 20, 20, 0.4), np.random.default_rng(0)
-    counts = lattice.x * np.exp(-lattice.x / [[9], [15]]) * lattice.volumes
+    counts = lattice.x * np.exp(-lattice.x / [[9], [15]]) * lattice.unit * lattice.mesh.volumes[1:]
     state = State.of(lattice, counts, np.log([0.3, 0.7]), math.inf)
     nudge = 1e-6 * state.unknowns * rng.normal(size=state.unknowns.size)
     low, high = (State(lattice, state.unknowns + side * nudge).rate() for side in (-1, 1))

@@ -1,8 +1,8 @@
-"""The scaling equation of any model and its groups, on a mesh of nodes.
+"""The equation of any model and its groups, in blinds, on a mesh of nodes.
 
 The unknowns are the share of each group's chips that lies at each node after 0, and the logarithm
 of each group's chips. So a group can die out with no loss of digits, and where fair rules leave
-a group its chips, so does every time step and every Newton step.
+a group its chips, so does every time step.
 """
 
 import math
@@ -13,40 +13,31 @@ import numpy as np
 from scipy.special import softmax
 
 from pokerphysics._support.types import Array
-from pokerphysics.model.groups import Group
 from pokerphysics.model.primitives import Encounter, members
 from pokerphysics.solvers._finite_volume.jumps import JumpTable, roles
-from pokerphysics.solvers._finite_volume.mesh import Indices, Mesh
+from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._scaling.model import LateModel
 
 _NUDGE = 1e-6  # the relative change of depth over which σ and the all-in rate are differenced
-_NEUTRAL = 1e-7  # per growth time: a slower rate is 0 but for rounding
 _TINY = 1e-300
 
 
 class Lattice:
-    """The rules for these `players` against the model's field, on a mesh of `unit` blinds.
+    """The model's rules on a mesh of `unit` blinds, per growth time.
 
-    `counts` has a row for each of the former and `field` for each of the latter, without the node
-    at 0. Rates are per growth time.
+    `counts` and `field` have a row for each group, without the node at 0.
     """
 
-    def __init__(
-        self, model: LateModel, mesh: Mesh, unit: float, players: list[Group] | None = None
-    ) -> None:
+    def __init__(self, model: LateModel, mesh: Mesh, unit: float) -> None:
         self.model, self.mesh, self.unit = model, mesh, unit
-        self.players = players or model.groups
-        self.x, self.volumes = unit * mesh.nodes[1:], unit * mesh.volumes[1:]
+        self.x, groups = unit * mesh.nodes[1:], model.groups
         self._tables = [
             (k, JumpTable(rule, mesh, unit, factors, spreads_rests=True))
             for k, rule in enumerate(model.rules)
-            if isinstance(rule, Encounter)
-            and (factors := roles(rule, self.players, model.groups)).any()
+            if isinstance(rule, Encounter) and (factors := roles(rule, groups, groups)).any()
         ]
-        self._velocity, self._field_velocity = (
-            mesh.means(lambda x, of=of: np.array([model.velocity(unit * x, g) for g in of]))[:, 1:]  # type: ignore[misc]
-            for of in (self.players, model.groups)
-        )
+        velocity = mesh.means(lambda x: np.array([model.velocity(unit * x, g) for g in groups]))
+        self._velocity = velocity[:, 1:]
         # Two nodes ahead of a stack's drift and one behind: third order, and stable with no D.
         self._down, self._up = (_derivative(unit * mesh.nodes, 1, n, 4) for n in (2, 1))
         self._second = _derivative(unit * mesh.nodes, 2, 1, 3)
@@ -71,27 +62,15 @@ class Lattice:
         speed = self._speed(field)[:, None]
         in_counts = self._second.T * self.diffusion(factors)[:, None]
         in_counts -= np.where(speed > 0, self._down.T, self._up.T) * speed
-        in_field = np.multiply.outer(-self._advected(counts, field), self._field_velocity)
+        in_field = np.multiply.outer(-self._advected(counts, field), self._velocity)
         for k, table in self._tables:
             own, others = table.linearised(_padded(counts), _padded(field))
             in_counts += factors[k] * own[:, 1:, 1:]
             in_field += factors[k] * others[:, 1:, :, 1:]
         return in_counts, in_field
 
-    def knockouts(self, field: Array, factors: Array) -> float:
-        """The share of the field that encounters knock out."""
-        padded = _padded(field)
-        return math.fsum(factors[k] * t.forward(padded, padded)[1].sum() for k, t in self._tables)
-
-    def read(self, u: Array, x: Array, columns: Indices) -> Array:
-        """The value at each stack of its own column of `u`, which has none for the node at 0."""
-        at_zero = np.zeros(u.shape[1]) if self.model.has_wall else u[0]
-        first, weights = self.mesh.stencil(x / self.unit)
-        values = np.vstack([at_zero, u])[first[:, None] + np.arange(4), columns[:, None]]
-        return np.asarray(np.vecdot(weights, values))
-
     def _speed(self, field: Array) -> Array:
-        return np.asarray(self.x - self._velocity + np.vdot(self._field_velocity, field))
+        return np.asarray(self.x - self._velocity + np.vdot(self._velocity, field))
 
     def _advected(self, flow: Array, field: Array) -> Array:
         sinking = flow * (self._speed(field) > 0)
@@ -99,7 +78,9 @@ class Lattice:
 
     def _harmonic_diffusion(self, factors: tuple[float, ...]) -> Array:
         def inverse(x: Array) -> Array:
-            rows = [self.model.diffusion(self.unit * x, np.array(factors), g) for g in self.players]
+            rows = [
+                self.model.diffusion(self.unit * x, np.array(factors), g) for g in self.model.groups
+            ]
             return 1 / (np.array(rows) + _TINY)
 
         return np.asarray(1 / self.mesh.means(inverse)[:, 1:])
@@ -107,13 +88,11 @@ class Lattice:
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """The `unknowns` on a `lattice` at a `time`, with the Newton steps taken and the last size."""
+    """The `unknowns` on a `lattice` at a `time`, in growth times."""
 
     lattice: Lattice
     unknowns: Array
     time: float = math.inf
-    steps: int = 0
-    residual: float = math.inf
 
     @classmethod
     def of(cls, lattice: Lattice, counts: Array, log_chips: Array, time: float) -> "State":
@@ -124,7 +103,7 @@ class State:
     @property
     def log_chips(self) -> Array:
         """The logarithm of each group's share of the chips, but for a constant."""
-        return self.unknowns[-len(self.lattice.players) :]
+        return self.unknowns[-len(self.lattice.model.groups) :]
 
     @property
     def chips(self) -> Array:
@@ -178,22 +157,6 @@ class State:
         gains -= self._gains[1][:, None, None] * own
         growth = gains.sum(axis=1) / self.chips.sum(axis=1, keepdims=True)
         return np.vstack([*(gains - self.chips[..., None] * growth[:, None]), growth])
-
-    def slowest_rate(self) -> float:
-        """The rate at which the slowest disturbance of a steady state dies away.
-
-        Those that stay are left out: the sums of the unknowns, and shares that no rule changes.
-        """
-        rates = -np.linalg.eigvals(self.jacobian())
-        return float(rates[np.abs(rates) > _NEUTRAL].real.min())
-
-    def backward(self, player: Group) -> Array:
-        """The matrix of the mean change in u(stack), for one such player in this field."""
-        lattice, model = self.lattice, self.lattice.model
-        if [player] != list(model.groups):
-            lattice = Lattice(model, lattice.mesh, lattice.unit, [player])
-        in_counts, _ = lattice.linearised(self.counts[:1], self.field, model.factors(self.depth))
-        return np.asarray(in_counts[0].T)
 
     def _change(self, depth: float) -> Array:
         factors = self.lattice.model.factors(depth, self.time)

@@ -5,6 +5,7 @@ That tells which steady law it reaches if there are several, and which of its gr
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.integrate import BDF
@@ -13,61 +14,76 @@ from pokerphysics._support.errors import ConvergenceError, InputError
 from pokerphysics._support.types import Array
 from pokerphysics.model.primitives import factor_at, is_scheduled
 from pokerphysics.solvers._finite_volume.mesh import Mesh
-from pokerphysics.solvers._scaling.lattice.equation import Lattice, State
+from pokerphysics.solvers._scaling.course.lattice import Lattice, State
 from pokerphysics.solvers._scaling.model import LateModel
 
 ROUGH = 0.16
 """The share by which each gap of a rough mesh is wider than the last. Depths are then within 1%."""
 
-DEEPEST = 1e9
-"""The mean stack, over the first or x̂, at which the search gives up."""
-
+_DEEPEST = 1e9  # the mean stack, over the first or x̂, at which the search gives up
 _EXTINCT = 1e-9  # the share of the chips below which a group that still loses is gone
 _AT_REST = 1e-5  # per growth time, the share of a group's chips that may still move between nodes
 _NEUTRAL = 1e-9  # and the relative rate at which its chips may change, which is rounding
 _MOVED = 8.0  # the factor by which the stacks may drift before the mesh is laid afresh
 _REACH = 1e3  # of the mesh, over the stack that halves the chips
-_MAX_STEPS = 800  # a field that rests, or runs away, takes up to about 300
-_RESTART = 40  # more steps for each time at which the rules turn
-_MAX_DEALS = 50_000  # at which functions of time are read
+_MAX_WORK = 2200  # evaluations of the rates: a field that rests takes 300, one that runs away 1,600
+_JACOBIAN = 5  # the evaluations that a Jacobian counts for
+_RESTART = 100  # more of them for each time at which the rules turn
+_SWING = 0.02  # the least relative change in a group's share that counts as a swing
+_UNDAMPED = 0.8  # swings that keep this share of their size in a period would outlast any field
+_TINY = 1e-300
+_MAX_DEALS = 500_000  # at which functions of time are read
 _LONGEST = 28  # the growth times that the largest field, of 1e12 players, can last
 _FOR_EVER = 1e12  # growth times
 
 
+@lru_cache(maxsize=2)  # the rest that tells the shares is also the first guess at the law
 def follow(model: LateModel, grading: float = ROUGH) -> State:
     """The field at rest. Halving the `grading` quarters the error."""
     first, shares = model.first_depth, np.array([group.share for group in model.groups])
     lattice, shares = _lattice(model, first, first, grading), shares / shares.sum()
     counts = lattice.mesh.deposit(np.array([first / lattice.unit]), shares[:, None])[:, 1:]
-    state, steps = State.of(lattice, counts, np.log(shares), 0.0), 0
-    lowest = np.where(shares < _EXTINCT, np.nan, shares)  # a group may start so small, and grow
-    ends = _turning_points(model)
-    most = _MAX_STEPS + _RESTART * len(ends)
-    while steps < most and state.time < _FOR_EVER:
+    state, ends = State.of(lattice, counts, np.log(shares), 0.0), _turning_points(model)
+    sizes, history = _sizes(state), [state.chip_shares]
+    left = (_MAX_WORK + _RESTART * len(ends)) * ROUGH / grading
+    while left > 0 and state.time < _FOR_EVER:
         end = next((each for each in ends if each > state.time), _FOR_EVER)
-        sizes, stepper = _sizes(state), _stepper(state, end, grading)
-        while stepper.status == "running" and (steps := steps + 1) < most:
+        stepper, has_moved = _stepper(state, end, grading), False
+        while stepper.status == "running" and _work(stepper) < left and not has_moved:
             stepper.step()
             state = State(state.lattice, stepper.y, stepper.t)
-            lowest = np.minimum(lowest, state.chip_shares)
-            if (revived := (lowest < _EXTINCT) & (state.chip_shares > 0.5)).any():
-                raise InputError(
-                    "there is no scaling law, because the groups take turns: "
-                    f"{model.groups[int(revived.argmax())].name!r} all but dies out, and then "
-                    "takes most of the chips; follow the tournament with solve_fokker_planck"
-                )
-            if end == _FOR_EVER and _is_at_rest(state):
-                return replace(state, time=math.inf)
-            if np.abs(np.log(_sizes(state) / sizes)).max() > math.log(_MOVED):
-                break
-        if stepper.status == "failed":
-            break
-        state = _remeshed(state, grading)
+            if end == _FOR_EVER:
+                if _is_at_rest(state):
+                    return replace(state, time=math.inf)
+                history.append(state.chip_shares)
+                _refuse_turns(model, np.array(history))
+            has_moved = np.abs(np.log(_sizes(state) / sizes)).max() > math.log(_MOVED)
+        left -= _work(stepper) if stepper.status != "failed" else left
+        if has_moved:
+            state = _remeshed(state, grading)
+            sizes = _sizes(state)
     what = "the groups' shares do" if len(model.groups) > 1 else "the field does"
     raise ConvergenceError(
         f"{what} not come to rest in {state.time:.3g} growth times, so there may be no scaling "
         "law; see what happens with solve_fokker_planck"
     )
+
+
+def _work(stepper: BDF) -> int:
+    return stepper.nfev + _JACOBIAN * stepper.njev
+
+
+def _refuse_turns(model: LateModel, history: Array) -> None:
+    """Raise if a group's share of the chips swings up and down, and the swings do not die away."""
+    for group, logs in zip(model.groups, np.log(np.maximum(history, _TINY)).T, strict=True):
+        turns = np.flatnonzero(np.diff(np.sign(np.diff(logs)))) + 1
+        swings = np.abs(np.diff(logs[turns]))
+        swings = swings[swings > _SWING]
+        if swings.size > 2 and swings[-1] > _UNDAMPED * swings[-3]:
+            raise InputError(
+                f"no scaling law is reached, because the groups take turns: {group.name!r} keeps "
+                "gaining chips and losing them again; follow it with solve_fokker_planck"
+            )
 
 
 def surviving_shares(state: State) -> Array:
@@ -85,6 +101,12 @@ def _turning_points(model: LateModel) -> list[float]:
     span = math.ceil(_LONGEST * model.growth_time)
     deals = np.arange(0, span, math.ceil(span / _MAX_DEALS), dtype=float)
     for rule in filter(is_scheduled, model.rules):
+        if span > _MAX_DEALS and len(model.groups) > 1:
+            raise InputError(
+                "a brief change in sigma or all_in_rate can move the groups' shares, and there are "
+                "too many deals to search; make those numbers, or the growth_time less than "
+                f"{_MAX_DEALS // _LONGEST:,}"
+            )
         factors = np.array([factor_at(rule, deal, model.first_depth) for deal in deals.tolist()])
         changes = np.diff(factors)
         signs = np.sign(changes) * (np.abs(changes) > _NEUTRAL * factors.max())
@@ -129,12 +151,12 @@ def _remeshed(state: State, grading: float) -> State:
     model, (depth, middle) = state.lattice.model, _sizes(state)
     scales = model.first_depth, model.layer or model.first_depth
     remedy = "weaken the terms, or change the growth_time"
-    if middle > math.sqrt(DEEPEST) * depth:
+    if middle > math.sqrt(_DEEPEST) * depth:
         cause = "a few long stacks come to hold all the chips, and the rest never go out"
         remedy = "add small pots or all-ins"
-    elif depth > DEEPEST * max(scales):
+    elif depth > _DEEPEST * max(scales):
         cause = f"the stacks outgrow the blinds: their mean passes {depth:.1e} blinds"
-    elif depth < min(scales) / DEEPEST:
+    elif depth < min(scales) / _DEEPEST:
         cause = f"the blinds outgrow the stacks: their mean falls below {depth:.1e} blinds"
         remedy = "raise sigma"
     else:
