@@ -5,7 +5,7 @@ more finely than any one, and a term whose cost grows with the square of the cel
 """
 
 import math
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,8 @@ class _Mesh(NamedTuple):
     extent: float  # in mean stacks
 
 
-_COARSE = _Mesh(1024, 64.0)  # on which the term is read at every deal
+# The term is read at every deal on these two. Nearly all the players lie on the second.
+_COARSE, _NEAR = _Mesh(1024, 64.0), _Mesh(4096, 7.0)
 # Fine meshes that reach 8 to 512 mean stacks, shuffled so that any few in a row span that range.
 _FINE = [_Mesh(4096, 8 * 2 ** (20 * k % 49 / 8)) for k in range(49)]
 _EVERY = 4  # deals between two readings on a fine mesh; each takes the next in turn
@@ -41,7 +42,7 @@ class Search:
     def __init__(self, problem: Problem, mean: float) -> None:
         self._rules, self._players, self._mean = problem.rules, problem.chips / mean, mean
         self._faint, self._searched = _FAINT * problem.tolerance, -math.inf
-        self._watched, self._effect = [_COARSE], cache(self._effect_on)
+        self._watched, self._effects = [_COARSE, _NEAR], dict[tuple[_Mesh, float], float]()
 
     @classmethod
     def near(cls, problem: Problem, mean: float) -> "Search":
@@ -52,18 +53,23 @@ class Search:
 
     def effect(self, time: float) -> float:
         """A rate per deal that changes whenever the term does."""
-        return sum(self._effect(mesh, time) for mesh in self._watched)
+        for mesh in self._watched:
+            if (mesh, time) not in self._effects:
+                self._read(mesh, time)
+        return sum(self._effects[mesh, time] for mesh in self._watched)
 
     def look(self, start: float, end: float, pace: float) -> None:
         """Search these deals for steps and peaks that matter beside the other rules' `pace`."""
         for mesh in _FINE if self._searched < start else ():
             self._look(mesh, start, pace)
-        for turn in range(math.ceil(max(start, self._searched) / _EVERY), math.ceil(end / _EVERY)):
-            self._look(_FINE[turn % len(_FINE)], float(turn * _EVERY), pace)
+        for deal in range(math.ceil(max(start, self._searched)), math.ceil(end)):
+            self._look(_NEAR, float(deal), pace)
+            if deal % _EVERY == 0:
+                self._look(_FINE[deal // _EVERY % len(_FINE)], float(deal), pace)
         self._searched = max(self._searched, end)
 
     def _look(self, mesh: _Mesh, time: float, pace: float) -> None:
-        rates, weights = self._rates(mesh, time)
+        rates, weights = self._read(mesh, time)
         ripples = np.pad(np.diff(rates, _ORDER) / 2**_ORDER, ((0, 0), (_ORDER, 0)))
         ripples, sizes = (
             np.abs(each * weights).sum(axis=0).reshape(-1, _BLOCK) for each in (ripples, rates)
@@ -77,26 +83,25 @@ class Search:
             stack = (1 - beyond.argmax() / beyond.size) * mesh.extent * self._mean
             known = self._rules.rough_extent
             self._rules.rough_extent = max(stack, known)
-            if stack > 2 * known or len(self._watched) == 1:
+            if mesh not in self._watched and (stack > 2 * known or len(self._watched) == 2):
                 self._watched.append(mesh)
 
-    def _effect_on(self, mesh: _Mesh, time: float) -> float:
-        rates, weights = self._rates(mesh, time)
-        return float((rates * weights).sum(axis=0) @ _field(mesh, self._mean)[2])
-
-    def _rates(self, mesh: _Mesh, time: float) -> tuple[Array, Array]:
+    def _read(self, mesh: _Mesh, time: float) -> tuple[Array, Array]:
         """Each kind of coefficient in each cell, and the weights that make it a rate per deal."""
-        (density, shares, _), width = _field(mesh, self._mean), mesh.extent * self._mean / mesh.size
+        density, shares, uneven = _field(mesh, self._mean)
+        width = mesh.extent * self._mean / mesh.size
         found = extra_term.read(self._rules, density, self._players / width * shares, time)
         per_player = np.full(mesh.size, width / self._players)
         weights = [
             per_player if kind == "source" else shares / self._mean ** _POWERS.get(kind, 0)
             for kind in found
         ]
-        return np.array([each[: mesh.size] for each in found.values()]), np.array(weights)
+        rates = np.array([each[: mesh.size] for each in found.values()])
+        self._effects[mesh, time] = float((rates * weights).sum(axis=0) @ uneven)
+        return rates, np.array(weights)
 
 
-@lru_cache(maxsize=2 * len(_FINE) + 2)
+@lru_cache(maxsize=2 * len(_FINE) + 4)
 def _field(mesh: _Mesh, mean: float) -> tuple[Any, Array, Array]:
     """FiPy's variable, the players' shares, and uneven weights under which no change cancels."""
     width = mesh.extent / mesh.size

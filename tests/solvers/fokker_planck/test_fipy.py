@@ -225,6 +225,19 @@ def test_a_sink_that_steps_between_two_cells():
     assert result.players_left == pytest.approx(exact, rel=3e-4)
 
 
+@pytest.mark.parametrize("deal", [20, 21])
+def test_a_sink_that_is_both_narrow_and_brief(deal):
+    def sink(density, time):
+        inside = np.diff(density.mesh.faceCenters.value[0].clip(23, 23.1)) / density.mesh.dx
+        return -0.2 * inside * density.value * (deal <= time < deal + 1)
+
+    t = deal + 0.5  # to first order in the sink, the density is that of the method of images
+    images = np.exp(-((23.05 - np.array([20, -20])) ** 2) / (2 * t)) @ [1, -1]
+    result = pp.solve_fokker_planck(STEADY, 25, extra_term=sink)
+    lost = 0.2 * 0.1 * 1000 * images / math.sqrt(2 * math.pi * t)
+    assert result.losses_by_term["extra_term"] == pytest.approx(lost, rel=0.03)
+
+
 def test_a_band_whose_edges_no_cells_can_place_is_refused():
     with pytest.raises(pp.ConvergenceError, match="mean of the source between its faces"):
         pp.solve_fokker_planck(
