@@ -118,10 +118,14 @@ class Tabulated:
         rate = -np.diff(log_density[-2:]) / np.diff(np.exp(log_x[-2:]))
         panel = np.logaddexp.reduce(log_mass, axis=1)
         beyond = np.concatenate([panel[1:], log_density[-1] - np.log(rate)])
-        below = np.cumsum(np.exp(panel))
-        log_above = np.logaddexp.accumulate(beyond[::-1])[::-1] - np.log(below[-1])
-        hazard = np.where(below < 0.5, -np.log1p(-np.minimum(below / below[-1], 0.6)), -log_above)
-        return log_x, np.log(hazard), np.exp(log_x + log_density + hazard) / hazard
+        log_below = np.logaddexp.accumulate(panel)
+        log_above = np.logaddexp.accumulate(beyond[::-1])[::-1] - log_below[-1]
+        log_below -= log_below[-1]
+        # H = −ln(1 − F) is F times a factor near 1, which keeps its logarithm where F underflows.
+        below = np.exp(log_below).clip(np.finfo(float).tiny, 0.6)
+        factor = np.where(below < 0.5, -np.log1p(-below) / below, -log_above)
+        log_hazard = np.log(factor) + np.where(below < 0.5, log_below, 0)
+        return log_x, log_hazard, np.exp(log_x + log_density + np.exp(log_hazard) - log_hazard)
 
 
 @dataclass(frozen=True, eq=False)
