@@ -12,6 +12,7 @@ from pokerphysics.model.primitives import Stake
 from pokerphysics.solvers._scaling.course import follow as course
 from pokerphysics.solvers._scaling.course.lattice import State
 from pokerphysics.solvers._scaling.model import LateModel
+from pokerphysics.solvers._scaling.panels.operator import Operator
 from pokerphysics.terms import Drift, Duel, SmallPots, Term
 
 T0, X, ROUGH = 100, np.linspace(0, 8, 161), 2e-3
@@ -115,6 +116,23 @@ def test_the_deep_limit_of_shove_or_fold_matches_the_reference():
     assert [law.depth / math.sqrt(T0), law.moment(2)] == pytest.approx([2.694, 1.2393], rel=1e-3)
     assert law.cdf([0.25, 0.5, 1, 2]) == pytest.approx([0.0109, 0.1193, 0.5801, 0.9579], abs=1e-3)
     assert law.cdf(law.ppf(1e-15)) == pytest.approx(1e-15, rel=1e-3, abs=0)
+
+
+@pytest.mark.parametrize("strength", [20, 40, 400])
+def test_a_rate_that_is_infinite_at_0_gives_a_stable_law_whose_cdf_may_underflow(strength):
+    """Duels add the same variance at every stack, which gives the second moment."""
+    law = solve(Duel(lambda m: strength / m**2), sigma=1, tol=1e-4)
+    assert law.moment(2) * law.depth**2 == pytest.approx(T0 * (1 + strength), rel=1e-4)
+    shares = law.cdf(np.geomspace(1e-30, 1, 200))
+    assert shares[0] < 1e-40
+    assert (np.diff(shares) >= 0).all()
+    assert law.cdf(law.ppf(1e-100)) == pytest.approx(1e-100, rel=1e-3, abs=0)
+
+
+def test_a_disturbance_that_grows_on_all_panels_is_refused(monkeypatch):
+    monkeypatch.setattr(Operator, "slowest_rate", lambda self, f: -0.5)
+    with pytest.raises(pp.InputError, match="grows by e in 2 growth times"):
+        solve(Duel(0.02, stake=0.5))
 
 
 def test_shove_or_fold_nears_that_limit_as_the_ante_shrinks():

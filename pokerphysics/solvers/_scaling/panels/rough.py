@@ -133,17 +133,21 @@ def _refuse_runaway(model: LateModel, depth: float) -> None:
 
 
 def _refuse_unstable(state: State) -> None:
-    """Raise if a disturbance grows. Rough panels can invent one, so it must show at two orders."""
+    """Raise if a disturbance grows.
+
+    Rough panels can invent one, most of all the first where a rate is infinite at 0. So it must
+    show again at a higher order, with that panel split.
+    """
     if state.model.is_scale_free:
         return
+    edges = state.panels.edges
     if state.f.size > _LARGE:
-        edges = state.panels.edges
         glance = state.on(graded(edges[1], edges[-1], edges[:0]), _ORDER - 2)
         if glance.operator.slowest_rate(glance.f) > _STABLE:
             return
     if (rough := state.operator.slowest_rate(state.f)) >= 0:
         return
-    state = newton(state.on(state.panels.edges, _ORDER + 2), 1)
+    state = newton(state.on(np.union1d(edges, edges[1] / 4), _ORDER + 2), 1)
     if abs((rate := state.operator.slowest_rate(state.f)) - rough) < -rough / 2:
         raise InputError(
             "there is no scaling law, because the steady field is unstable: a disturbance grows by "
