@@ -269,6 +269,12 @@ def pairings(encounter: Encounter, starters: Sequence[Group], others: Sequence[G
     return np.asarray(2 * meets * [wins, 1 - wins])
 
 
+def roles(encounter: Encounter, players: Sequence[Group], field: Sequence[Group]) -> Array:
+    """The factor on each outcome for a player against an opponent: as starter, and as the other."""
+    as_other = pairings(encounter, field, players).swapaxes(1, 2)
+    return np.array([pairings(encounter, players, field), as_other])
+
+
 def stakes(encounter: Encounter) -> list[tuple[float, float]] | None:
     """Each outcome's chance and share of the shorter stack, if the rule sees only that stack.
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
-from pokerphysics.model.primitives import Encounter, is_the_papers, stakes
+from pokerphysics.model.primitives import Encounter, is_the_papers, roles, stakes
 from pokerphysics.model.shove_or_fold import Hand
 from pokerphysics.solvers._finite_volume.convolution import Convolution
 from pokerphysics.solvers._finite_volume.hands import AllIns, Hands
-from pokerphysics.solvers._finite_volume.jumps import Jumps, JumpTable, roles
+from pokerphysics.solvers._finite_volume.jumps import Jumps, JumpTable
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._finite_volume.quadrature import is_smooth_in_ratio
 from pokerphysics.solvers._problem.rules import Rules, per_solve

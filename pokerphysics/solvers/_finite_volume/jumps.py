@@ -3,15 +3,13 @@
 The forward equation, the backward one and their linearisation are three ways to sum this table.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from pokerphysics._support.types import Array
-from pokerphysics.model.groups import Group
-from pokerphysics.model.primitives import Encounter, pairings
+from pokerphysics.model.primitives import Encounter
 from pokerphysics.solvers._finite_volume.mesh import Indices, Mesh
 from pokerphysics.solvers._finite_volume.quadrature import Pairs, Quadrature
 
@@ -34,12 +32,6 @@ class Jumps(Protocol):
 
     def short_variance(self, field: Array) -> Array | float:
         """The variance that jumps of a few gaps or less add to each player's stack."""
-
-
-def roles(encounter: Encounter, players: Sequence[Group], field: Sequence[Group]) -> Array:
-    """The factor on each outcome for a player against an opponent: as starter, and as the other."""
-    as_other = pairings(encounter, field, players).swapaxes(1, 2)
-    return np.array([pairings(encounter, players, field), as_other])
 
 
 class _Moves(NamedTuple):

@@ -8,9 +8,9 @@ from scipy.fftpack import dct, dst  # as in scipy.fft, whose checks take as long
 
 from pokerphysics import formulas
 from pokerphysics._support.types import Array
+from pokerphysics.model.primitives import roles
 from pokerphysics.solvers._finite_volume import assembly
 from pokerphysics.solvers._finite_volume.grid import RICHARDSON, CellGrid
-from pokerphysics.solvers._finite_volume.jumps import roles
 from pokerphysics.solvers._finite_volume.mesh import Indices
 from pokerphysics.solvers._problem.grid import DiagonalGrid
 

@@ -27,6 +27,7 @@ from pokerphysics.model.primitives import (
     jumps,
     members,
     pairings,
+    roles,
     stakes,
 )
 from pokerphysics.model.tournament import Tournament, field_groups, primitives
@@ -275,13 +276,13 @@ class LateModel:
         The matrix has a row for each of its groups, with a 1 for those that it stands for.
         """
         left = [group for group, share in zip(self.groups, chip_shares, strict=True) if share]
-        roles = [np.zeros((len(self.groups), 1))]
+        columns = [np.zeros((len(self.groups), 1))]
         for rule in replace(self, groups=left).active:
             if isinstance(rule, Diffusion):
-                roles.append(members(rule.who, self.groups)[:, None])
+                columns.append(members(rule.who, self.groups)[:, None])
             else:
-                roles += [*pairings(rule, self.groups, left), *pairings(rule, left, self.groups).mT]
-        styles = np.hstack(roles)
+                columns += [*np.concatenate(roles(rule, self.groups, left))]
+        styles = np.hstack(columns)
         is_alike = (styles[:, None] == styles).all(axis=2) & (chip_shares > 0)
         firsts = np.unique(is_alike[chip_shares > 0].argmax(axis=1))
         return replace(self, groups=[self.groups[i] for i in firsts]), 1.0 * is_alike[firsts]

@@ -11,7 +11,7 @@ import numpy as np
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
-from pokerphysics.model.primitives import Encounter, jumps, pairings, stakes
+from pokerphysics.model.primitives import Encounter, jumps, roles, stakes
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.solvers._scaling.panels.basis import Mask
 
@@ -101,7 +101,7 @@ def motion_of(
         if opponents is None or not isinstance(rule, Encounter) or stakes(rule) is not None:
             continue
         own, y = x[:, None], opponents.stacks
-        mixes = pairings(rule, [group], model.groups), pairings(rule, model.groups, [group]).mT
+        mixes = roles(rule, [group], model.groups)
         for mix, pair, sign in zip(mixes, ((own, y), (y, own)), (1, -1), strict=True):
             rates, gains = jumps(rule, *pair)
             rates *= factor * (mix @ opponents.shares)

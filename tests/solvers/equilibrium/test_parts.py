@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 import pokerphysics as pp
 from pokerphysics.model.groups import EVERYONE
+from pokerphysics.model.primitives import roles
 from pokerphysics.solvers._backward.places import Places
 from pokerphysics.solvers._equilibrium import solve
 from pokerphysics.solvers._equilibrium.backward import Backward, _best_reply
 from pokerphysics.solvers._equilibrium.ladder import Ladder
 from pokerphysics.solvers._finite_volume.hands import AllIns, Hands
-from pokerphysics.solvers._finite_volume.jumps import JumpTable, roles
+from pokerphysics.solvers._finite_volume.jumps import JumpTable
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._problem.rules import Rules
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 import pokerphysics as pp
 from pokerphysics.model.groups import EVERYONE
-from pokerphysics.model.primitives import stakes
+from pokerphysics.model.primitives import roles, stakes
 from pokerphysics.solvers._finite_volume import between_groups
 from pokerphysics.solvers._finite_volume.cells import Cells
 from pokerphysics.solvers._finite_volume.convolution import all_in_kernel, chips_beyond
-from pokerphysics.solvers._finite_volume.jumps import JumpTable, roles
+from pokerphysics.solvers._finite_volume.jumps import JumpTable
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._finite_volume.quadrature import is_smooth_in_ratio
 from pokerphysics.solvers._finite_volume.sines import SineGrid

@@ -13,8 +13,8 @@ import numpy as np
 from scipy.special import softmax
 
 from pokerphysics._support.types import Array
-from pokerphysics.model.primitives import Encounter, members
-from pokerphysics.solvers._finite_volume.jumps import JumpTable, roles
+from pokerphysics.model.primitives import Encounter, members, roles
+from pokerphysics.solvers._finite_volume.jumps import JumpTable
 from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._scaling.model import LateModel
 

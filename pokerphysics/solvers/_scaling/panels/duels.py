@@ -12,7 +12,7 @@ import numpy as np
 
 from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
-from pokerphysics.model.primitives import Encounter, pairings, stakes
+from pokerphysics.model.primitives import Encounter, roles, stakes
 from pokerphysics.solvers._scaling.panels.basis import Panels
 
 _Rate: TypeAlias = Callable[[Array], Array | float]
@@ -119,8 +119,7 @@ def moves(
 ) -> dict[float, Array]:
     """Each share that a player may gain, with its factor on the rate for each pair of groups."""
     found: dict[float, Array] = {}
-    as_other = pairings(encounter, field, players).mT
-    for sign, mixes in ((1, pairings(encounter, players, field)), (-1, as_other)):
+    for sign, mixes in zip((1, -1), roles(encounter, players, field), strict=True):
         for (chance, share), mix in zip(stakes(encounter) or (), mixes, strict=True):
             if share:
                 found[sign * share] = found.get(sign * share, 0) + chance * mix

@@ -9,7 +9,7 @@ import numpy as np
 
 from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
-from pokerphysics.model.primitives import Encounter, OfPair, jumps, pairings, stakes
+from pokerphysics.model.primitives import Encounter, OfPair, jumps, roles, stakes
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.solvers._scaling.panels.basis import Panels
 from pokerphysics.solvers._scaling.panels.duels import Move, moves
@@ -50,7 +50,7 @@ def _distinct(
     rule: Encounter, players: tuple[Group, ...], model: LateModel, y: Array
 ) -> Iterator[tuple[Array, Jump]]:
     """Each outcome in each role. Those with the same gains at the stacks `y` are added up."""
-    mixes = pairings(rule, players, model.groups), pairings(rule, model.groups, players).mT
+    mixes = roles(rule, players, model.groups)
     gains = jumps(rule, y[:, None], y)[1]
     alike: dict[bytes, tuple[Array, list[tuple[int, int]]]] = {}
     for sign, mix, gain in zip((1, -1), mixes, (gains, -gains.mT), strict=True):
