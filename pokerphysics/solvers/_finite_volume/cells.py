@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from pokerphysics._support.types import Array
-from pokerphysics.solvers._finite_volume.mesh import Indices, Mesh
+from pokerphysics._support.types import Array, Indices
+from pokerphysics.solvers._finite_volume.mesh import Mesh
 
 _OVERLAP = 0.25  # a node is spread out if its volume exceeds those of the new mesh by this share
 

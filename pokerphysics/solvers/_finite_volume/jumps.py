@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
-from pokerphysics._support.types import Array
+from pokerphysics._support.types import Array, Indices
 from pokerphysics.model.primitives import Encounter
-from pokerphysics.solvers._finite_volume.mesh import Indices, Mesh
+from pokerphysics.solvers._finite_volume.mesh import Mesh
 from pokerphysics.solvers._finite_volume.quadrature import Pairs, Quadrature
 
 _BATCH = 2**17  # jumps at a time, to bound the memory

@@ -8,16 +8,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from pokerphysics._support.types import Array
-
-Indices: TypeAlias = NDArray[np.intp]
-Mask: TypeAlias = NDArray[np.bool_]
+from pokerphysics._support.types import Array, Indices, Mask
 
 _BEND = 6.0  # the grading of a tail has trebled after twice this many powers of e
 _BLOCK = 4  # a part of a mesh is whole blocks of nodes, so that it can be halved twice

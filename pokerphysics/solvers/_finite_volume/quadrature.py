@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 
-from pokerphysics._support.types import Array
+from pokerphysics._support.types import Array, Indices, Mask
 from pokerphysics.model.primitives import Encounter, jumps
-from pokerphysics.solvers._finite_volume.mesh import Indices, Mask, Mesh, are_steps
+from pokerphysics.solvers._finite_volume.mesh import Mesh, are_steps
 
 _APART = 1 + 1e-9  # the ratio of two stacks that are all but equal
 # Fibonacci's lattices, which place a step along either axis best: their sizes and their strides.

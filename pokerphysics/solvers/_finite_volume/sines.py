@@ -7,11 +7,10 @@ import numpy as np
 from scipy.fftpack import dct, dst  # as in scipy.fft, whose checks take as long as these transforms
 
 from pokerphysics import formulas
-from pokerphysics._support.types import Array
+from pokerphysics._support.types import Array, Indices
 from pokerphysics.model.primitives import roles
 from pokerphysics.solvers._finite_volume import assembly
 from pokerphysics.solvers._finite_volume.grid import RICHARDSON, CellGrid
-from pokerphysics.solvers._finite_volume.mesh import Indices
 from pokerphysics.solvers._problem.grid import DiagonalGrid
 
 _DOUBLING, _WINNING, _LOSING = formulas.kernel_weights()

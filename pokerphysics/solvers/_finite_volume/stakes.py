@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from pokerphysics._support.jit import jit
-from pokerphysics._support.types import Array
-from pokerphysics.solvers._finite_volume.mesh import Indices, Mesh
+from pokerphysics._support.types import Array, Indices
+from pokerphysics.solvers._finite_volume.mesh import Mesh
 
 _FEW = 64  # against a long stack in the tail, the core's players are gathered on this many nodes
 

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.types import Array
+from pokerphysics._support.types import Array, Indices
 from pokerphysics.model.primitives import Diffusion, Encounter, jumps, stakes
-from pokerphysics.solvers._scaling.panels.basis import Indices
 
 MAX_BREAKS = 30
 """The most that a function of one stack may have, and that get an edge of a panel."""

@@ -38,6 +38,9 @@ Rule: TypeAlias = Diffusion | Encounter
 LATE = (100.0, 117.3, 161.8)
 """The growth times at which functions of time must agree. No short period divides their gaps."""
 
+NUDGE = 1e-6
+"""The relative change of depth over which σ and the all-in rate are differenced."""
+
 _SAME = 1e-9  # the relative difference up to which two rates or gains are equal
 _SCANNED = 30  # pairs of stacks are scanned to this factor beyond the first stack and the layer
 _LOWEST = 8  # of a long row of breaks, such as whole blinds, only so many matter to the density

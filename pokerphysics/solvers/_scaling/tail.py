@@ -9,11 +9,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from pokerphysics._support.errors import InputError
-from pokerphysics._support.types import Array
+from pokerphysics._support.types import Array, Mask
 from pokerphysics.model.groups import Group
 from pokerphysics.model.primitives import Encounter, jumps, roles, stakes
 from pokerphysics.solvers._scaling.model import LateModel
-from pokerphysics.solvers._scaling.panels.basis import Mask
 
 _Read = TypeVar("_Read")
 _DECADES = 100, 50, 25, 15, 8  # above the mean stack: the first at which no function overflows

@@ -16,9 +16,8 @@ from pokerphysics._support.types import Array
 from pokerphysics.model.primitives import Encounter, members, roles
 from pokerphysics.solvers._finite_volume.jumps import JumpTable
 from pokerphysics.solvers._finite_volume.mesh import Mesh
-from pokerphysics.solvers._scaling.model import LateModel
+from pokerphysics.solvers._scaling.model import NUDGE, LateModel
 
-_NUDGE = 1e-6  # the relative change of depth over which σ and the all-in rate are differenced
 _TINY = 1e-300
 
 
@@ -145,8 +144,8 @@ class State:
         factors = lattice.model.factors(self.depth, self.time)
         in_counts, in_field = lattice.linearised(self.counts, self.field, factors)
         if lattice.model.is_scheduled:
-            low, high = (self._change(self.depth * (1 + side * _NUDGE)) for side in (-1, 1))
-            in_field += ((high - low) / (2 * _NUDGE * self.depth))[..., None, None] * x
+            low, high = (self._change(self.depth * (1 + side * NUDGE)) for side in (-1, 1))
+            in_field += ((high - low) / (2 * NUDGE * self.depth))[..., None, None] * x
         in_field -= np.tensordot(in_field, self.field)[..., None, None]  # it adds up to 1
         in_chips = in_field * (self._weights / x)
         for group in range(groups):

@@ -7,16 +7,12 @@ is 0 beyond the last.
 import math
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import legendre
-from numpy.typing import NDArray
 
-from pokerphysics._support.types import Array
-
-Indices: TypeAlias = NDArray[np.intp]
-Mask: TypeAlias = NDArray[np.bool_]
+from pokerphysics._support.types import Array, Indices, Mask
 
 
 class _Rule(NamedTuple):

@@ -16,9 +16,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from pokerphysics._support.errors import ConvergenceError
-from pokerphysics._support.types import Array
+from pokerphysics._support.types import Array, Indices
 from pokerphysics.solvers._scaling.breaks import MAX_BREAKS, Lines, misfit
-from pokerphysics.solvers._scaling.panels.basis import Indices, Panels
+from pokerphysics.solvers._scaling.panels.basis import Panels
 
 Jump: TypeAlias = Callable[[Array, Array], tuple[Array, Array]]
 """The rate of an outcome and the player's gain, from their stack and the opponent's."""

@@ -20,14 +20,13 @@ import numpy as np
 
 from pokerphysics._support.types import Array
 from pokerphysics.model.groups import Group
-from pokerphysics.solvers._scaling.model import LateModel
+from pokerphysics.solvers._scaling.model import NUDGE, LateModel
 from pokerphysics.solvers._scaling.panels.basis import Panels
 from pokerphysics.solvers._scaling.panels.density import Density
 from pokerphysics.solvers._scaling.panels.duels import Move
 from pokerphysics.solvers._scaling.panels.encounters import Outcome
 from pokerphysics.solvers._scaling.panels.transitions import transitions
 
-_NUDGE = 1e-6  # the relative change of depth over which σ and the all-in rate are differenced
 _FLOOR = 1e-12  # the share of players and chips down to which a disturbance is resolved
 _FASTEST = 1e4  # per growth time: faster modes are lost in rounding
 
@@ -85,8 +84,8 @@ class Operator:
             return np.asarray(np.vecdot(local, f[:, None]) + np.tensordot(factors, by_rule, 1))
 
         if model.is_scheduled:
-            low, high = (change(model.factors(depth * (1 + side * _NUDGE))) for side in (-1, 1))
-            jacobian += (high - low)[..., None, None] * self.depth / (2 * _NUDGE * depth)
+            low, high = (change(model.factors(depth * (1 + side * NUDGE))) for side in (-1, 1))
+            jacobian += (high - low)[..., None, None] * self.depth / (2 * NUDGE * depth)
         return change(factors).ravel(), jacobian.reshape(f.size, f.size)
 
     def constraints(self, shares: Array) -> Array:
