@@ -9,7 +9,8 @@ import numpy as np
 
 from pokerphysics import formulas
 from pokerphysics.events._forecast.brent import root_near
-from pokerphysics.prizes._play_out.play_out import PlayOut, Runs
+from pokerphysics.prizes._play_out.play_out import PlayOut
+from pokerphysics.prizes._play_out.runs import Runs
 
 if TYPE_CHECKING:
     from pokerphysics.events._forecast.event import Event

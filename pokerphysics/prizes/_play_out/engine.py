@@ -16,14 +16,12 @@ the chance (1 + m / x) / 2. The run's weight, the ratio of the fair chance to th
 """
 
 import math
-from typing import NamedTuple
 
-import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from pokerphysics._support.jit import inline, outer
 from pokerphysics._support.types import Array
+from pokerphysics.prizes._play_out.runs import Runs
 from pokerphysics.prizes._play_out.state import (
     Now,
     Records,
@@ -48,17 +46,6 @@ _SAFE = 20.0  # ruin within a step is not tried for if its chance is below exp(â
 _TAGGED = 0.5  # this share of a tagged stack sets the step, so that its drift changes little in one
 
 
-class Results(NamedTuple):
-    """The arrays of `Runs` that play fills in."""
-
-    exits: Array
-    stacks: Array
-    rebuys: NDArray[np.int64]
-    history: Array
-    in_top: Array
-    lifetimes: Array
-
-
 @outer
 def play(
     now: Now,
@@ -70,7 +57,7 @@ def play(
     rates: Records,
     paces: Array,
     rng: Generator,
-    results: Results,
+    results: Runs,
 ) -> None:
     """Play a run from the `first` stacks at each pace. `rates` has a row for each level."""
     for number in range(paces.size):

@@ -1,11 +1,10 @@
 """Play a tournament with a finite field out, many times over. `engine` has the method."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from pokerphysics._support.errors import InputError
 from pokerphysics._support.types import Array
@@ -20,6 +19,7 @@ from pokerphysics.model.primitives import (
     is_the_papers,
 )
 from pokerphysics.model.tournament import Tournament, primitives
+from pokerphysics.prizes._play_out.runs import Runs
 
 _DECIMALS = 9  # deals that agree to so many decimals are one moment
 _MOST_GROWTH = 4  # rates are tabulated until rebuys and add-ons have multiplied the chips by this
@@ -31,45 +31,6 @@ class AddOn(NamedTuple):
     time: float
     chance: float
     chips: float
-
-
-@dataclass(frozen=True, eq=False)
-class Runs:
-    """The runs, one in each row. The columns are the first players, then the late entrants.
-
-    Attributes
-    ----------
-    entries
-        The deal at which each player joins, shape (players,).
-    exits
-        The deal at which each player went out for good, or infinity.
-    stacks
-        The chips when play stopped.
-    rebuys
-        The number of rebuys, shape (runs,).
-    history
-        The stacks at each of `PlayOut.ends`, in no order and padded with zeros, shape
-        (recorded, ends, players). After a run's finish it holds only zeros.
-    in_top, lifetimes
-        For a tagged player. The mean of column k − 1 of `in_top` is the chance of the top k, and
-        that of `lifetimes` is the expected number of deals played.
-    """
-
-    entries: Array
-    exits: Array
-    stacks: Array
-    rebuys: NDArray[np.int64]
-    history: Array
-    in_top: Array
-    lifetimes: Array
-
-    def players_left(self, times: ArrayLike) -> NDArray[np.int64]:
-        """The players in play at each of these deals, shape (runs, times)."""
-        counts = [
-            (self.entries <= time).sum() - (self.exits <= time).sum(axis=1)
-            for time in np.atleast_1d(times)
-        ]
-        return np.transpose(counts)
 
 
 class PlayOut:
@@ -163,7 +124,8 @@ class PlayOut:
         now.tagged, now.survivors = tagged, survivors
         now.step = engine.STEP if step is None else step
         now.large_field = engine.LARGE_FIELD if large_field is None else large_field
-        results = engine.Results(
+        results = Runs(
+            entries=entries,
             exits=np.full((count, entries.size), np.inf),
             stacks=np.zeros((count, entries.size)),
             rebuys=np.zeros(count, np.int64),
@@ -185,7 +147,7 @@ class PlayOut:
             results,
         )
         results.exits[:] += self._start
-        return Runs(entries, *results)
+        return results
 
 
 def _entry_times(entry: Entry) -> Array:
