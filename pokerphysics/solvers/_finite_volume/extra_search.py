@@ -5,7 +5,7 @@ more finely than any one, and a term whose cost grows with the square of the cel
 """
 
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,7 +42,7 @@ class Search:
     def __init__(self, problem: Problem, mean: float) -> None:
         self._rules, self._players, self._mean = problem.rules, problem.chips / mean, mean
         self._faint, self._searched = _FAINT * problem.tolerance, -math.inf
-        self._watched, self._effects = [_COARSE, _NEAR], dict[tuple[_Mesh, float], float]()
+        self._watched, self._effect = [_COARSE, _NEAR], cache(self._effect_on)
 
     @classmethod
     def near(cls, problem: Problem, mean: float) -> "Search":
@@ -53,10 +53,7 @@ class Search:
 
     def effect(self, time: float) -> float:
         """A rate per deal that changes whenever the term does."""
-        for mesh in self._watched:
-            if (mesh, time) not in self._effects:
-                self._read(mesh, time)
-        return sum(self._effects[mesh, time] for mesh in self._watched)
+        return sum(self._effect(mesh, time) for mesh in self._watched)
 
     def look(self, start: float, end: float, pace: float) -> None:
         """Search these deals for steps and peaks that matter beside the other rules' `pace`."""
@@ -69,7 +66,7 @@ class Search:
         self._searched = max(self._searched, end)
 
     def _look(self, mesh: _Mesh, time: float, pace: float) -> None:
-        rates, weights = self._read(mesh, time)
+        rates, weights = self._rates(mesh, time)
         ripples = np.pad(np.diff(rates, _ORDER) / 2**_ORDER, ((0, 0), (_ORDER, 0)))
         ripples, sizes = (
             np.abs(each * weights).sum(axis=0).reshape(-1, _BLOCK) for each in (ripples, rates)
@@ -86,9 +83,13 @@ class Search:
             if mesh not in self._watched and (stack > 2 * known or len(self._watched) == 2):
                 self._watched.append(mesh)
 
-    def _read(self, mesh: _Mesh, time: float) -> tuple[Array, Array]:
+    def _effect_on(self, mesh: _Mesh, time: float) -> float:
+        rates, weights = self._rates(mesh, time)
+        return float((rates * weights).sum(axis=0) @ _field(mesh, self._mean)[2])
+
+    def _rates(self, mesh: _Mesh, time: float) -> tuple[Array, Array]:
         """Each kind of coefficient in each cell, and the weights that make it a rate per deal."""
-        density, shares, uneven = _field(mesh, self._mean)
+        density, shares, _ = _field(mesh, self._mean)
         width = mesh.extent * self._mean / mesh.size
         found = extra_term.read(self._rules, density, self._players / width * shares, time)
         per_player = np.full(mesh.size, width / self._players)
@@ -96,9 +97,7 @@ class Search:
             per_player if kind == "source" else shares / self._mean ** _POWERS.get(kind, 0)
             for kind in found
         ]
-        rates = np.array([each[: mesh.size] for each in found.values()])
-        self._effects[mesh, time] = float((rates * weights).sum(axis=0) @ uneven)
-        return rates, np.array(weights)
+        return np.array([each[: mesh.size] for each in found.values()]), np.array(weights)
 
 
 @lru_cache(maxsize=2 * len(_FINE) + 4)
