@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pokerphysics as pp
-from pokerphysics.solvers._finite_volume import binding, equation, jumps, quadrature
+from pokerphysics.solvers._finite_volume import binding, equation, quadrature, sines
 from pokerphysics.solvers._problem.rules import Rules
 from pokerphysics.solvers._scaling.model import LateModel
 from pokerphysics.validation._model import trial
@@ -109,13 +109,14 @@ def test_a_rate_that_is_off_by_one_part_in_fifty(monkeypatch):
 
 def test_skill_that_the_solver_takes_against_a_half_and_not_by_log5(monkeypatch):
     assert verdicts(SHARKS, "keeps-players", "against-particles") == ["confirmed"] * 2
-    right = jumps.pairings
+    right = binding.roles
 
     def wrong(encounter, *sides):
         even = ([replace(g, win_chance=max(g.win_chance, 0.5)) for g in side] for side in sides)
         return right(encounter, *even)
 
-    monkeypatch.setattr(jumps, "pairings", wrong)
+    for module in (binding, sines):
+        monkeypatch.setattr(module, "roles", wrong)
     found = verdicts(SHARKS, "keeps-chips", "keeps-players", "against-particles")
     assert found == ["confirmed", "failed", "failed"]
 
